@@ -1,0 +1,2 @@
+class InputError(ValueError):
+    """Something the user gave cannot be used. The message is one line: the file, the place and the cure."""

@@ -1,0 +1,133 @@
+"""What the engine finds. Every `int` moment is whole seconds since 1970, UTC."""
+
+import datetime as dt
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from upandabout.model.arrays import Floats
+from upandabout.model.settings import Role, Settings
+
+Status = Literal["learning", "usual", "uncertain", "unusual", "no_data", "away"]
+AlertKind = Literal["no_activity", "cannot_see"]
+GapCause = Literal["no readings", "frozen", "impossible values"]
+Situation = Literal["up_and_about", "no_activity", "cannot_see", "away", "waiting"]
+
+
+class Use(NamedTuple):
+    """One run of an appliance."""
+
+    channel: str
+    start: int
+    end: int | None
+    """None while it is still running."""
+    by_hand: bool
+    """False for a cycle of an automatic channel."""
+    sign_of_life: bool
+    """False as well for a timer's use, a carer's, or one that was first seen already running."""
+
+
+class Gap(NamedTuple):
+    """A time in which one channel could not be seen."""
+
+    channel: str
+    start: int
+    end: int | None
+    """None while it lasts."""
+    cause: GapCause
+
+
+class Window(NamedTuple):
+    """The fused masses of one part of a day. Belief is `normal`; plausibility is `normal + unknown`."""
+
+    start: str
+    """"06:00", on the home's clock."""
+    normal: float
+    abnormal: float
+    unknown: float
+
+
+@dataclass(frozen=True)
+class Day:
+    date: dt.date
+    status: Status
+    belief: float
+    plausibility: float
+    reasons: tuple[str, ...]
+    """Whole sentences; at least one unless the day is `usual`."""
+    windows: tuple[Window, ...]
+    coverage: float
+    """The share of the day in which the hand-operated channels could be seen."""
+    finished: bool
+    """False for the day in which the readings end: it is judged so far."""
+
+
+@dataclass(frozen=True)
+class Alert:
+    kind: AlertKind
+    raised_at: int
+    """When a live monitor would have known."""
+    cleared_at: int | None
+    message: str
+    channel: str | None = None
+    """Set when one plug cannot be seen while the rest of the home can."""
+
+
+@dataclass(frozen=True)
+class Channel:
+    """What is known of a channel at the end of the readings."""
+
+    name: str
+    role: Role | None
+    """None until its behaviour has been seen for long enough."""
+    role_reason: str
+    """A phrase: "by its name", "it cycles day and night", "set in home.toml"."""
+    standby_watts: float | None
+    running_watts: float | None
+    first_seen: int
+
+
+@dataclass(frozen=True)
+class Standing:
+    """How things stand at the end of the readings."""
+
+    situation: Situation
+    """`waiting`: the home can be seen and no deadline has passed, but nobody has been seen lately."""
+    last_sign_at: int | None
+    last_sign_channel: str | None
+    deadline: int | None
+    """When an alert follows if nobody is seen; None when away or when it has passed."""
+    typical_hours_to_alert: float
+    worst_hours_to_alert: float
+    learning_days_left: int
+    advice: tuple[str, ...]
+    """Whole sentences, when the plugs give too little to go on."""
+
+
+@dataclass(frozen=True)
+class UsualDay:
+    """The routine, for the hand-operated `channels`; weekdays run from Monday."""
+
+    channels: tuple[str, ...]
+    by_window: Floats
+    """[channel, weekday, window]: the probability table that the scoring method used last."""
+    by_hour: Floats
+    """[channel, weekday, hour]: the share of such days with a switch-on in that hour."""
+
+
+@dataclass(frozen=True)
+class Assessment:
+    """Everything found in one home. Days are consecutive, and every list is in order of time."""
+
+    home: str
+    settings: Settings
+    start: int
+    end: int
+    days: tuple[Day, ...]
+    alerts: tuple[Alert, ...]
+    uses: tuple[Use, ...]
+    gaps: tuple[Gap, ...]
+    channels: tuple[Channel, ...]
+    standing: Standing
+    usual_day: UsualDay
+    notes: tuple[str, ...]
+    """For people: what was assumed or set aside on the way."""

@@ -1,0 +1,77 @@
+"""What readers produce and the engine consumes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from upandabout.model.arrays import Floats, Times
+
+MAINS = "mains"
+"""The channel name for the whole house."""
+
+_READINGS_PER_BLOCK = 4_000_000
+_LONGEST_BLOCK_S = 400 * 86_400
+
+
+@dataclass(frozen=True)
+class Series:
+    """One channel's readings: int64 times, strictly rising, and float32 watts. A missing reading is absent."""
+
+    times: Times
+    watts: Floats
+    interval_s: int = 0
+    """0 for watts at an instant; otherwise each reading is the mean of this long, from its stamp."""
+
+    def known_within(self, start: int, end: int) -> "Series":
+        """The readings that a live monitor would have received in [start, end)."""
+        first, last = np.searchsorted(self.times, [start - self.interval_s, end - self.interval_s])
+        return Series(self.times[first:last], self.watts[first:last], self.interval_s)
+
+
+@dataclass(frozen=True)
+class Readings:
+    """A stretch of one home's data, by channel name. A name is in one of the two tables, never both."""
+
+    power: dict[str, Series] = field(default_factory=dict)
+    switch_ons: dict[str, Times] = field(default_factory=dict)
+    """Strictly rising times, for channels that come as a list of switch-ons rather than as watts."""
+
+    def span(self) -> tuple[int, int] | None:
+        """When the first and the last reading became known."""
+        ends = [
+            series.times[[0, -1]] + series.interval_s for series in self.power.values() if len(series.times)
+        ]
+        ends += [times[[0, -1]] for times in self.switch_ons.values() if len(times)]
+        return (int(np.min(ends)), int(np.max(ends))) if ends else None
+
+    def known_within(self, start: int, end: int) -> "Readings":
+        return Readings(
+            {name: series.known_within(start, end) for name, series in self.power.items()},
+            {
+                name: times[slice(*np.searchsorted(times, [start, end]))]
+                for name, times in self.switch_ons.items()
+            },
+        )
+
+
+@dataclass(frozen=True)
+class Recording:
+    """One home's whole input."""
+
+    home: str
+    readings: Readings
+    end: int
+    """The last moment that the input speaks of, even if only to say that readings were missing then."""
+    notes: tuple[str, ...] = ()
+    """For people: what the reader assumed or set aside."""
+
+    def blocks(self) -> Iterator[tuple[Readings, int]]:
+        """The readings in slices that bound the engine's working memory, each with its `until`."""
+        span = self.readings.span()
+        start, stop = span[0] if span else self.end, self.end + 1
+        rows = sum(len(series.times) for series in self.readings.power.values())
+        length = min(_LONGEST_BLOCK_S, -(-(stop - start) // (rows // _READINGS_PER_BLOCK + 1)))
+        for begin in range(start, stop, length):
+            until = min(begin + length, stop)
+            yield self.readings.known_within(begin, until), until

@@ -1,0 +1,1 @@
+"""Files and frames to readings. Nothing downstream knows a format."""

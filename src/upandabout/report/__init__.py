@@ -1,0 +1,1 @@
+"""An assessment as terminal text, JSON or HTML."""

@@ -1,0 +1,1 @@
+"""Uses, signs of life and coverage to judgement."""

@@ -1,0 +1,1 @@
+"""Readings to uses, signs of life and coverage."""
