@@ -1,0 +1,101 @@
+"""Findings as lines of JSON, for programs."""
+
+import datetime as dt
+import json
+import math
+
+from upandabout.model.findings import Alert, Assessment, Channel, Day, Standing, Use
+
+
+def assessment_json(assessment: Assessment) -> str:
+    zone = assessment.settings.zone
+    return json.dumps(
+        {
+            "home": assessment.home,
+            "timezone": assessment.settings.timezone,
+            "method": assessment.settings.method,
+            "start": _time(assessment.start, zone),
+            "end": _time(assessment.end, zone),
+            "standing": _standing(assessment.standing, zone),
+            "days": [_day(day) for day in assessment.days],
+            "alerts": [_alert(alert, zone) for alert in assessment.alerts],
+            "channels": [_channel(channel, zone) for channel in assessment.channels],
+            "notes": assessment.notes,
+        }
+    )
+
+
+def use_json(use: Use, zone: dt.tzinfo) -> str:
+    return json.dumps(
+        {
+            "appliance": use.channel,
+            "start": _time(use.start, zone),
+            "end": _time(use.end, zone),
+            "by_hand": bool(use.by_hand),
+            "sign_of_life": bool(use.sign_of_life),
+        }
+    )
+
+
+def _standing(standing: Standing, zone: dt.tzinfo) -> dict[str, object]:
+    return {
+        "situation": standing.situation,
+        "last_sign_at": _time(standing.last_sign_at, zone),
+        "last_sign_channel": standing.last_sign_channel,
+        "deadline": _time(standing.deadline, zone),
+        "typical_hours_to_alert": _number(standing.typical_hours_to_alert, places=2),
+        "worst_hours_to_alert": _number(standing.worst_hours_to_alert, places=2),
+        "learning_days_left": int(standing.learning_days_left),
+        "advice": standing.advice,
+    }
+
+
+def _day(day: Day) -> dict[str, object]:
+    return {
+        "date": day.date.isoformat(),
+        "status": day.status,
+        "belief": _number(day.belief),
+        "plausibility": _number(day.plausibility),
+        "reasons": day.reasons,
+        "windows": [
+            {
+                "start": window.start,
+                "normal": _number(window.normal),
+                "abnormal": _number(window.abnormal),
+                "unknown": _number(window.unknown),
+            }
+            for window in day.windows
+        ],
+        "coverage": _number(day.coverage),
+        "finished": bool(day.finished),
+    }
+
+
+def _alert(alert: Alert, zone: dt.tzinfo) -> dict[str, object]:
+    return {
+        "kind": alert.kind,
+        "raised_at": _time(alert.raised_at, zone),
+        "cleared_at": _time(alert.cleared_at, zone),
+        "message": alert.message,
+        "channel": alert.channel,
+    }
+
+
+def _channel(channel: Channel, zone: dt.tzinfo) -> dict[str, object]:
+    return {
+        "name": channel.name,
+        "role": channel.role,
+        "role_reason": channel.role_reason,
+        "standby_watts": _number(channel.standby_watts, places=1),
+        "running_watts": _number(channel.running_watts, places=1),
+        "first_seen": _time(channel.first_seen, zone),
+    }
+
+
+def _time(moment: int | None, zone: dt.tzinfo) -> str | None:
+    return None if moment is None else dt.datetime.fromtimestamp(moment, zone).isoformat()
+
+
+def _number(value: float | None, places: int = 6) -> float | None:
+    # JSON has no NaN or infinity, and strict parsers refuse Python's spelling of them.
+    return round(float(value), places) if value is not None and math.isfinite(value) else None

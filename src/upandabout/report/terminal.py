@@ -1,0 +1,121 @@
+"""Findings for a person at a terminal."""
+
+import datetime as dt
+from collections.abc import Iterable, Sequence
+
+from rich.cells import cell_len, set_cell_size
+from rich.console import Console, Group, RenderableType
+from rich.panel import Panel
+from rich.table import Table
+from rich.text import Text
+
+from upandabout.model.findings import Assessment, Day, Status, Use
+from upandabout.model.phrases import spoken_duration, spoken_moment
+from upandabout.report.verdict import Tone, Verdict, verdict_on
+from upandabout.report.wording import DISCLAIMER, STATUS_MARKS, alert_title, printable, time_to_alert
+
+_DAYS_SHOWN = 14
+_WIDEST_TEXT = 100
+_WIDEST_NAME = 26
+_TONE_COLOURS: dict[Tone, str] = {"good": "green", "caution": "yellow", "alarm": "red", "neutral": "default"}
+_STATUS_STYLES: dict[Status, str] = {"usual": "green", "uncertain": "yellow", "unusual": "bold red"}
+
+
+def print_assessment(assessment: Assessment, console: Console, now: int) -> None:
+    zone, standing = assessment.settings.zone, assessment.standing
+    open_alerts = [
+        f"{alert_title(alert)}, raised at {spoken_moment(alert.raised_at, zone)}. {alert.message}"
+        for alert in assessment.alerts
+        if alert.cleared_at is None
+    ]
+    sections: list[tuple[str, RenderableType | None]] = [
+        ("Open alerts", _bullets("!", open_alerts) or _text("None.")),
+        ("The last two weeks", _day_table(assessment.days[-_DAYS_SHOWN:])),
+        ("How long an alert takes", _text(f"{time_to_alert(standing)} {DISCLAIMER}")),
+        ("Advice", _bullets("-", standing.advice)),
+    ]
+    parts: list[RenderableType] = [_verdict_panel(assessment.home, verdict_on(assessment, now))]
+    for heading, body in sections:
+        if body is not None:
+            parts += ["", _text(heading, "bold"), body]
+    for segment in console.render(Group(*parts), console.options.update(max_width=_text_width(console))):
+        console.out(_encodable(segment.text, console), style=segment.style, highlight=False, end="")
+
+
+def print_uses(uses: Sequence[Use], zone: dt.tzinfo, console: Console) -> None:
+    names = {name: printable(name) for name in {use.channel for use in uses}}
+    width = min(_WIDEST_NAME, max(map(cell_len, names.values()), default=0))
+    cells = {name: set_cell_size(shown, max(width, cell_len(shown))) for name, shown in names.items()}
+    lines = [
+        f"{dt.datetime.fromtimestamp(use.start, zone):%a %Y-%m-%d %H:%M}  {cells[use.channel]}  "
+        f"{_length(use):>13}  {_meaning(use)}\n"
+        for use in uses
+    ]
+    # Rich's layout takes seconds over tens of thousands of lines, and a plain list needs none of it.
+    console.file.write(_encodable("".join(lines) or "No uses were found.\n", console))
+
+
+def _length(use: Use) -> str:
+    return "still on" if use.end is None else spoken_duration(max(use.end - use.start, 60))
+
+
+def _meaning(use: Use) -> str:
+    if use.sign_of_life:
+        return "sign of life"
+    return "no sign of life" if use.by_hand else "automatic"
+
+
+def _verdict_panel(home: str, verdict: Verdict) -> Panel:
+    colour = _TONE_COLOURS[verdict.tone]
+    lines = [
+        (f"{verdict.symbol} {verdict.headline}", f"bold {colour}"),
+        (verdict.out_of_date, "bold"),
+        (verdict.signs, ""),
+        *((caution, "") for caution in verdict.cautions),
+        (verdict.action, "bold"),
+        (verdict.readings_end, ""),
+    ]
+    body = Group(*(_text(line, style) for line, style in lines if line))
+    return Panel(body, title=_text(home), title_align="left", border_style=colour)
+
+
+def _day_table(days: Sequence[Day]) -> Table | None:
+    table = _hanging_table(labels=2)
+    for day in days:
+        mark = STATUS_MARKS[day.status]
+        reasons = day.reasons if day.finished else ("So far.", *day.reasons)
+        table.add_row(
+            f"{day.date:%a} {day.date.day:2} {day.date:%b} ",
+            _text(f"{mark.symbol} {mark.word} ", _STATUS_STYLES.get(day.status, "")),
+            _text(" ".join(reasons)),
+        )
+    return table if days else None
+
+
+def _bullets(bullet: str, sentences: Iterable[str]) -> Table | None:
+    table = _hanging_table(labels=1)
+    for sentence in sentences:
+        table.add_row(bullet, _text(sentence))
+    return table if table.row_count else None
+
+
+def _hanging_table(labels: int) -> Table:
+    table = Table.grid(padding=(0, 1))
+    for _ in range(labels):
+        table.add_column(no_wrap=True)
+    table.add_column(overflow="fold")
+    return table
+
+
+def _text(text: str, style: str = "") -> Text:
+    """`Text` is never read as markup, so names from a file stay as they are."""
+    return Text(printable(text), style)
+
+
+def _text_width(console: Console) -> int:
+    return min(console.width, _WIDEST_TEXT)
+
+
+def _encodable(text: str, console: Console) -> str:
+    """A terminal that lacks a symbol gets a question mark and not a traceback."""
+    return text.encode(console.encoding, "replace").decode(console.encoding)

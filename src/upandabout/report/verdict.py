@@ -1,0 +1,168 @@
+"""How things stand, in the words that both the terminal and the page open with."""
+
+import datetime as dt
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from upandabout.model.findings import Assessment, Situation
+from upandabout.model.phrases import (
+    spoken_count,
+    spoken_day,
+    spoken_duration,
+    spoken_list,
+    spoken_moment,
+    spoken_name,
+)
+from upandabout.report.wording import capitalised, full_date, full_moment
+
+Tone = Literal["good", "caution", "alarm", "neutral"]
+
+_FRESH_FOR_S = 3600
+_MOST_PLUGS_NAMED = 4
+_SYMBOLS: dict[Tone, str] = {"good": "✓", "caution": "?", "alarm": "!", "neutral": "-"}
+
+
+class _Wording(NamedTuple):
+    tone: Tone
+    present: str
+    past: str
+    action: str | None = None
+
+
+_WORDINGS: dict[Situation, _Wording] = {
+    "up_and_about": _Wording("good", "Up and about", "Was up and about"),
+    "no_activity": _Wording(
+        "alarm",
+        "No sign of life when one was due",
+        "A sign of life was overdue",
+        "Ring them now. If there is no answer, go round or ask someone nearby to. "
+        "If you fear for them, call the emergency services.",
+    ),
+    "cannot_see": _Wording(
+        "caution",
+        "Cannot see the home",
+        "Could not see the home",
+        "Ring them, since this cannot tell how they are. Then check the power, the plugs and the internet.",
+    ),
+    "waiting": _Wording(
+        "neutral",
+        "Waiting for a sign of life",
+        "Was waiting for a sign of life",
+        "No alert is due yet. If you are uneasy, ring them.",
+    ),
+    "away": _Wording("neutral", "Marked as away, so not being watched", "Was marked as away"),
+}
+_ACTION_WHEN_OLD = "To know how they are now, ring them or fetch newer readings."
+
+
+@dataclass(frozen=True)
+class Verdict:
+    tone: Tone
+    headline: str
+    out_of_date: str | None
+    """The warning that none of this speaks of the present, when the readings are old."""
+    signs: str
+    """The last sign of life, and when the next is due."""
+    cautions: tuple[str, ...]
+    action: str | None
+    readings_end: str
+
+    @property
+    def symbol(self) -> str:
+        return _SYMBOLS[self.tone]
+
+
+def fresh_until(assessment: Assessment) -> int:
+    """The last moment at which the readings still speak of the present."""
+    deadline = assessment.standing.deadline
+    return min(assessment.end + _FRESH_FOR_S, deadline) if deadline else assessment.end + _FRESH_FOR_S
+
+
+def verdict_on(assessment: Assessment, now: int) -> Verdict:
+    zone, end = assessment.settings.zone, assessment.end
+    wording = _WORDINGS[assessment.standing.situation]
+    # Readings from the future mean a wrong clock or time zone, so they say as little as old ones.
+    current = end - _FRESH_FOR_S <= now <= fresh_until(assessment)
+    worries = (*_unusual_days(assessment, current), *_unseen_plugs(assessment, current))
+    tone, headline, action = wording.tone, wording.present, wording.action
+    if tone == "good" and worries:
+        tone, action = "caution", "It may be nothing, but it is worth a call."
+    if not current:
+        ended = full_date(dt.datetime.fromtimestamp(end, zone))
+        headline = f"{wording.past} when the readings ended, on {ended}"
+        tone = "neutral" if tone == "good" else tone
+        action = wording.action if tone == "alarm" and now - end < 7 * 86_400 else _ACTION_WHEN_OLD
+    return Verdict(
+        tone=tone,
+        headline=f"{headline}.",
+        out_of_date=None if current else _out_of_date(assessment, now),
+        signs=_signs(assessment, now, current),
+        cautions=(*worries, *_learning(assessment, current)),
+        action=action,
+        readings_end=f"The readings end at {full_moment(end, zone)}.",
+    )
+
+
+def _out_of_date(assessment: Assessment, now: int) -> str:
+    if now < assessment.end:
+        return "This tells nothing about now: the readings are dated in the future. Check the time zone."
+    return f"This tells nothing about now: the readings ended {_age(now - assessment.end)} ago."
+
+
+def _age(seconds: int) -> str:
+    years = seconds // (365 * 86_400)
+    return f"over {years} years" if years >= 2 else spoken_duration(max(seconds, 60))
+
+
+def _signs(assessment: Assessment, now: int, current: bool) -> str:
+    standing, zone = assessment.standing, assessment.settings.zone
+    today = dt.datetime.fromtimestamp(now if current else assessment.end, zone).date()
+
+    def when(moment: int) -> str:
+        local = dt.datetime.fromtimestamp(moment, zone)
+        return f"{local:%H:%M}" if local.date() == today else spoken_moment(moment, zone)
+
+    if standing.last_sign_at is None:
+        last = "No sign of life has been seen." if current else "No sign of life had been seen."
+    else:
+        sign = f"{spoken_name(standing.last_sign_channel or 'activity')} at {when(standing.last_sign_at)}"
+        if not current:
+            last = f"The last sign of life was the {sign}."
+        elif standing.situation == "up_and_about":
+            last = f"{capitalised(sign)}."
+        else:
+            last = f"Last sign of life: {sign}, {spoken_duration(max(now - standing.last_sign_at, 0))} ago."
+    if standing.deadline is None or standing.situation not in ("up_and_about", "waiting"):
+        return last
+    return f"{last} {'Next sign' if current else 'The next was'} expected by {when(standing.deadline)}."
+
+
+def _unusual_days(assessment: Assessment, current: bool) -> Iterator[str]:
+    unfinished = [day for day in assessment.days[-1:] if not day.finished]
+    last_finished = [day for day in assessment.days[-2:] if day.finished][-1:]
+    for day in unfinished + last_finished:
+        if day.status == "unusual":
+            so_far = current and not day.finished
+            opening = "Today is unusual so far." if so_far else f"{spoken_day(day.date)} was unusual."
+            yield " ".join((opening, *day.reasons[:1]))
+
+
+def _unseen_plugs(assessment: Assessment, current: bool) -> Iterator[str]:
+    if assessment.standing.situation == "cannot_see":
+        return
+    watched = {channel.name for channel in assessment.channels if channel.role == "hand-operated"}
+    unseen = {gap.channel for gap in assessment.gaps if gap.end is None} & watched
+    unseen |= {alert.channel for alert in assessment.alerts if alert.channel and alert.cleared_at is None}
+    if unseen:
+        names = f"The {spoken_list([spoken_name(name) for name in sorted(unseen)])}"
+        plugs = names if len(unseen) <= _MOST_PLUGS_NAMED else f"{len(unseen)} plugs"
+        yield f"{plugs} {'cannot' if current else 'could not'} be seen."
+
+
+def _learning(assessment: Assessment, current: bool) -> Iterator[str]:
+    if days_left := assessment.standing.learning_days_left:
+        yield (
+            f"{'Still' if current else 'It was still'} learning this home's routine, with "
+            f"{spoken_count(days_left, 'day')} to go. Until then only a long silence raises an alert."
+        )

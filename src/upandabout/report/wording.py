@@ -1,0 +1,74 @@
+"""The words and symbols that the terminal and the page share."""
+
+import datetime as dt
+import math
+import re
+from typing import NamedTuple
+
+from upandabout.model.findings import Alert, AlertKind, Standing, Status
+from upandabout.model.phrases import spoken_count, spoken_name
+
+
+class Mark(NamedTuple):
+    """A symbol and a word, so that nothing is told by colour alone."""
+
+    symbol: str
+    word: str
+
+
+STATUS_MARKS: dict[Status, Mark] = {
+    "usual": Mark("✓", "usual"),
+    "uncertain": Mark("?", "uncertain"),
+    "unusual": Mark("!", "unusual"),
+    "no_data": Mark("-", "no data"),
+    "away": Mark("→", "away"),
+    "learning": Mark("…", "learning"),
+}
+_ALERT_TITLES: dict[AlertKind, str] = {"no_activity": "No sign of life", "cannot_see": "Cannot see the home"}
+
+DISCLAIMER = (
+    "This is not a medical device or an emergency alarm, and it has been tried on simulated emergencies only."
+)
+
+# Control codes drive a terminal, direction overrides reorder the text around them, and the lone
+# surrogates of an undecodable file name cannot be written out.
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub("\N{REPLACEMENT CHARACTER}", text)
+
+
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, leaves "hall TV" its capitals."""
+    return text[:1].upper() + text[1:]
+
+
+def full_date(date: dt.date) -> str:
+    return f"{date.day} {date:%B %Y}"
+
+
+def full_moment(moment: int, zone: dt.tzinfo) -> str:
+    local = dt.datetime.fromtimestamp(moment, zone)
+    return f"{local:%H:%M} on {local:%A} {full_date(local)}"
+
+
+def alert_title(alert: Alert) -> str:
+    if alert.channel is not None:
+        return f"Cannot see the {spoken_name(alert.channel)}"
+    return _ALERT_TITLES[alert.kind]
+
+
+def time_to_alert(standing: Standing) -> str:
+    typical, worst = standing.typical_hours_to_alert, standing.worst_hours_to_alert
+    if not math.isfinite(typical + worst):
+        return "How long an alert would take here is not known. This replaces no pendant alarm."
+    return (
+        f"If all activity stopped, an alert here would typically take about {_hours(typical)}, "
+        f"and at worst {_hours(math.ceil(round(worst, 1)))}. "
+        "That is hours, not minutes: it replaces no pendant alarm."
+    )
+
+
+def _hours(hours: float) -> str:
+    return spoken_count(max(1, round(hours)), "hour")

@@ -1,0 +1,102 @@
+"""Assessments built by hand, so that the report is tested apart from the engine."""
+
+import dataclasses
+import datetime as dt
+import random
+
+import numpy as np
+
+from upandabout.model.findings import Alert, Assessment, Channel, Day, Gap, Standing, Use, UsualDay, Window
+from upandabout.model.settings import Settings
+
+LONDON = Settings("Europe/London")
+LAST_DATE = dt.date(2024, 4, 10)
+HABITS = ((7.5, 10.5, 15.5, 20.5), (7.8,), (12.5, 18), (13, 19))
+PLUGS = ("kettle", "toaster", "microwave", "television")
+HOSTILE = '<img src=x onerror=alert(1)></script>"[bold red]x[/]\x1b[2J{{7*7}}' + "W" * 120
+REASON = "No kettle this morning; it is on by 08:10 on 19 of 20 weekdays."
+
+
+def at(hours, date=LAST_DATE):
+    return int((dt.datetime.combine(date, dt.time(), LONDON.zone) + dt.timedelta(hours=hours)).timestamp())
+
+
+END = at(9)
+
+
+def assessment(days=40, plugs=PLUGS, window_hours=6, **changes):
+    """A home that is up and about at `END`, with an unusual day, an outage and a clock change behind it."""
+    chance = random.Random(1)
+    dates = [LAST_DATE - dt.timedelta(days=back) for back in reversed(range(days))]
+    statuses = {date: _status(index, days - 1 - index) for index, date in enumerate(dates)}
+    habits = {plug: HABITS[index % len(HABITS)] for index, plug in enumerate(plugs)}
+    uses = [
+        Use(plug, start, start + 180, True, True)
+        for date in dates
+        for plug, hours in habits.items()
+        for hour in hours
+        if statuses[date] not in ("no_data", "unusual") or (statuses[date] == "unusual" and hour > 15)
+        if (start := at(hour + chance.gauss(0, 0.4), date)) < END
+    ]
+    by_hour = np.zeros((len(plugs), 7, 24))
+    for row, hours in zip(by_hour, habits.values(), strict=True):
+        row[:] = sum(0.7 * np.exp(-((np.arange(24) + 0.5 - hour) ** 2)) for hour in hours)
+    by_window = 1 - (1 - by_hour.reshape(len(plugs), 7, 24 // window_hours, window_hours)).prod(axis=3)
+    outages = [date for date in dates if statuses[date] == "no_data"]
+    alerts = [Alert("cannot_see", at(3, date), at(24, date), "No readings since 00:00.") for date in outages]
+    alerts += [
+        Alert("no_activity", at(9.5, date), at(15.5, date), "Nothing has been switched on since 20:30.")
+        for date in dates
+        if statuses[date] == "unusual"
+    ]
+    start = at(0, dates[0])
+    built = Assessment(
+        home="rose-cottage",
+        settings=dataclasses.replace(LONDON, window_hours=window_hours),
+        start=start,
+        end=END,
+        days=tuple(_day(date, statuses[date], window_hours, chance) for date in dates),
+        alerts=tuple(sorted(alerts, key=lambda alert: alert.raised_at)),
+        uses=tuple(sorted(uses, key=lambda use: use.start)),
+        gaps=tuple(Gap(plug, at(0, day), at(24, day), "no readings") for day in outages for plug in plugs),
+        channels=tuple(Channel(plug, "hand-operated", "by its name", 0.4, 2100.0, start) for plug in plugs),
+        standing=Standing("up_and_about", at(7.7), "kettle", at(12.5), 7.4, 15.2, 0, ()),
+        usual_day=UsualDay(tuple(plugs), by_window, by_hour),
+        notes=(),
+    )
+    return dataclasses.replace(built, **changes)
+
+
+def standing(built, **changes):
+    return dataclasses.replace(built, standing=dataclasses.replace(built.standing, **changes))
+
+
+def hostile():
+    """Markup, escapes and length in every place that a user's text can reach."""
+    built = assessment(plugs=(HOSTILE, "kettle"), home=HOSTILE, notes=(HOSTILE,))
+    built = standing(built, last_sign_channel=HOSTILE, advice=(HOSTILE,))
+    return dataclasses.replace(
+        built,
+        alerts=(Alert("cannot_see", at(8), None, HOSTILE, HOSTILE),),
+        days=tuple(dataclasses.replace(day, reasons=(HOSTILE,)) for day in built.days),
+    )
+
+
+def _status(index, days_before_last):
+    if index < 14:
+        return "learning"
+    return {3: "unusual", 6: "uncertain", 8: "no_data", 17: "away"}.get(days_before_last % 45, "usual")
+
+
+def _day(date, status, window_hours, chance):
+    normal, abnormal = {"usual": (0.85, 0.03), "uncertain": (0.5, 0.1), "unusual": (0.1, 0.75)}.get(
+        status, (0, 0)
+    )
+    windows = []
+    for hour in range(0, 24, window_hours):
+        weight = chance.uniform(0.5, 1)
+        masses = normal * weight, abnormal * weight
+        windows.append(Window(f"{hour:02}:00", *masses, 1 - sum(masses)))
+    reasons = {"usual": (), "unusual": (REASON,)}.get(status, (f"The day is {status}.",))
+    coverage = float(status != "no_data")
+    return Day(date, status, normal, 1 - abnormal, reasons, tuple(windows), coverage, date != LAST_DATE)
