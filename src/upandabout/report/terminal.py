@@ -12,7 +12,14 @@ from rich.text import Text
 from upandabout.model.findings import Assessment, Day, Status, Use
 from upandabout.model.phrases import spoken_duration, spoken_moment
 from upandabout.report.verdict import Tone, Verdict, verdict_on
-from upandabout.report.wording import DISCLAIMER, STATUS_MARKS, alert_title, printable, time_to_alert
+from upandabout.report.wording import (
+    DISCLAIMER,
+    STATUS_MARKS,
+    alert_title,
+    printable,
+    status_word,
+    time_to_alert,
+)
 
 _DAYS_SHOWN = 14
 _WIDEST_TEXT = 100
@@ -82,12 +89,12 @@ def _verdict_panel(home: str, verdict: Verdict) -> Panel:
 def _day_table(days: Sequence[Day]) -> Table | None:
     table = _hanging_table(labels=2)
     for day in days:
-        mark = STATUS_MARKS[day.status]
-        reasons = day.reasons if day.finished else ("So far.", *day.reasons)
         table.add_row(
             f"{day.date:%a} {day.date.day:2} {day.date:%b} ",
-            _text(f"{mark.symbol} {mark.word} ", _STATUS_STYLES.get(day.status, "")),
-            _text(" ".join(reasons)),
+            _text(
+                f"{STATUS_MARKS[day.status].symbol} {status_word(day)}", _STATUS_STYLES.get(day.status, "")
+            ),
+            _text(" ".join(day.reasons)),
         )
     return table if days else None
 

@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from upandabout.model.findings import Assessment, Situation
@@ -101,6 +101,14 @@ def verdict_on(assessment: Assessment, now: int) -> Verdict:
         cautions=(*worries, *_learning(assessment, current)),
         action=action,
         readings_end=f"The readings end at {full_moment(end, zone)}.",
+    )
+
+
+def verdict_when_opened_later(assessment: Assessment) -> Verdict:
+    """What a saved page turns to once its readings are old, by however much."""
+    return replace(
+        verdict_on(assessment, fresh_until(assessment) + 1),
+        out_of_date="This tells nothing about now: it is a saved page, and its readings are old.",
     )
 
 

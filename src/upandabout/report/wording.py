@@ -5,7 +5,7 @@ import math
 import re
 from typing import NamedTuple
 
-from upandabout.model.findings import Alert, AlertKind, Standing, Status
+from upandabout.model.findings import Alert, AlertKind, Day, Standing, Status
 from upandabout.model.phrases import spoken_count, spoken_name
 
 
@@ -42,6 +42,15 @@ def printable(text: str) -> str:
 def capitalised(text: str) -> str:
     """Unlike `str.capitalize`, leaves "hall TV" its capitals."""
     return text[:1].upper() + text[1:]
+
+
+def status_word(day: Day) -> str:
+    word = STATUS_MARKS[day.status].word
+    return word if day.finished or day.status in ("learning", "away") else f"{word} so far"
+
+
+def clock_time(moment: int, zone: dt.tzinfo) -> str:
+    return f"{dt.datetime.fromtimestamp(moment, zone):%H:%M}"
 
 
 def full_date(date: dt.date) -> str:

@@ -1,0 +1,49 @@
+"""The templates, style and script that pages are made from."""
+
+import functools
+from importlib import resources
+
+import jinja2
+
+from upandabout.model.phrases import spoken_count, spoken_duration, spoken_name
+from upandabout.report import wording
+from upandabout.report.charts.band import JUDGED
+
+
+@functools.cache
+def environment() -> jinja2.Environment:
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader("upandabout.report"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        finalize=_printable,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters.update(
+        alert_title=wording.alert_title,
+        capitalised=wording.capitalised,
+        count_of=spoken_count,
+        duration=spoken_duration,
+        full_date=wording.full_date,
+        full_moment=wording.full_moment,
+        spoken=spoken_name,
+        time_to_alert=wording.time_to_alert,
+    )
+    templates.globals.update(
+        DISCLAIMER=wording.DISCLAIMER,
+        JUDGED=JUDGED,
+        STATUS_MARKS=wording.STATUS_MARKS,
+        WEEKDAYS=("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"),
+    )
+    return templates
+
+
+def assets(*names: str) -> str:
+    folder = resources.files("upandabout.report") / "assets"
+    return "".join((folder / name).read_text(encoding="utf-8") for name in names)
+
+
+def _printable(value: object) -> object:
+    # Finished markup is a subclass of str, and keeps its line breaks.
+    return wording.printable(value) if isinstance(value, str) and not hasattr(value, "__html__") else value
