@@ -25,7 +25,7 @@ def day_summaries(assessment: Assessment, timeline: Timeline) -> list[DaySummary
     alerts = defaultdict(list)
     for alert in assessment.alerts:
         alerts[timeline.locate(alert.raised_at)[0]].append(
-            f"Alert at {clock_time(alert.raised_at, zone)}. {alert_title(alert)}."
+            f"{alert_title(alert)}: alert raised at {clock_time(alert.raised_at, zone)}."
         )
     signs = {}
     signs_of_life = (use for use in assessment.uses if use.sign_of_life)
@@ -50,8 +50,3 @@ def day_summaries(assessment: Assessment, timeline: Timeline) -> list[DaySummary
         )
         for number, day in enumerate(assessment.days)
     ]
-
-
-def by_month(summaries: list[DaySummary]) -> list[tuple[str, list[DaySummary]]]:
-    months = itertools.groupby(summaries, lambda summary: f"{summary.day.date:%B %Y}")
-    return [(month, list(days)) for month, days in months]

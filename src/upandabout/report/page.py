@@ -6,11 +6,12 @@ import hashlib
 from upandabout.model.findings import Assessment
 from upandabout.report.channel_summaries import channel_summaries
 from upandabout.report.charts.band import band_by_day, band_by_window, unusual_days_path
+from upandabout.report.charts.calendar import months
 from upandabout.report.charts.coverage import coverage_path
 from upandabout.report.charts.probability_table import probability_tables
 from upandabout.report.charts.switch_ons import appliances
 from upandabout.report.charts.timeline import Timeline
-from upandabout.report.day_summaries import by_month, day_summaries
+from upandabout.report.day_summaries import day_summaries
 from upandabout.report.templating import assets, environment
 from upandabout.report.verdict import fresh_until, verdict_on, verdict_when_opened_later
 
@@ -30,7 +31,7 @@ def render_page(assessment: Assessment, now: int) -> str:
         timeline=timeline,
         date_ticks=timeline.ticks(),
         summaries=summaries,
-        months=by_month(summaries),
+        months=months(summaries),
         appliances=appliances(assessment, timeline),
         band_by_day=band_by_day(assessment.days),
         band_by_window=band_by_window(assessment.days, assessment.settings.window_hours),

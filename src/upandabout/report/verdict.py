@@ -14,11 +14,12 @@ from upandabout.model.phrases import (
     spoken_moment,
     spoken_name,
 )
-from upandabout.report.wording import capitalised, full_date, full_moment
+from upandabout.report.wording import capitalised, clock_time, full_date, full_moment
 
 Tone = Literal["good", "caution", "alarm", "neutral"]
 
 _FRESH_FOR_S = 3600
+_URGENT_FOR_S = 7 * 86_400
 _MOST_PLUGS_NAMED = 4
 _SYMBOLS: dict[Tone, str] = {"good": "✓", "caution": "?", "alarm": "!", "neutral": "-"}
 
@@ -53,6 +54,8 @@ _WORDINGS: dict[Situation, _Wording] = {
     ),
     "away": _Wording("neutral", "Marked as away, so not being watched", "Was marked as away"),
 }
+_ACTION_WHEN_UNUSUAL = "It may be nothing, but it is worth a call."
+_ACTION_WHEN_UNSEEN = "When you can, check that every plug is in and connected."
 _ACTION_WHEN_OLD = "To know how they are now, ring them or fetch newer readings."
 
 
@@ -84,21 +87,22 @@ def verdict_on(assessment: Assessment, now: int) -> Verdict:
     wording = _WORDINGS[assessment.standing.situation]
     # Readings from the future mean a wrong clock or time zone, so they say as little as old ones.
     current = end - _FRESH_FOR_S <= now <= fresh_until(assessment)
-    worries = (*_unusual_days(assessment, current), *_unseen_plugs(assessment, current))
+    unusual_days = tuple(_unusual_days(assessment, current))
+    unseen_plugs = tuple(_unseen_plugs(assessment, current))
     tone, headline, action = wording.tone, wording.present, wording.action
-    if tone == "good" and worries:
-        tone, action = "caution", "It may be nothing, but it is worth a call."
+    if tone == "good" and (unusual_days or unseen_plugs):
+        tone, action = "caution", _ACTION_WHEN_UNUSUAL if unusual_days else _ACTION_WHEN_UNSEEN
     if not current:
         ended = full_date(dt.datetime.fromtimestamp(end, zone))
         headline = f"{wording.past} when the readings ended, on {ended}"
         tone = "neutral" if tone == "good" else tone
-        action = wording.action if tone == "alarm" and now - end < 7 * 86_400 else _ACTION_WHEN_OLD
+        action = wording.action if tone == "alarm" and now - end < _URGENT_FOR_S else _ACTION_WHEN_OLD
     return Verdict(
         tone=tone,
         headline=f"{headline}.",
         out_of_date=None if current else _out_of_date(assessment, now),
         signs=_signs(assessment, now, current),
-        cautions=(*worries, *_learning(assessment, current)),
+        cautions=(*unusual_days, *unseen_plugs, *_learning(assessment, current)),
         action=action,
         readings_end=f"The readings end at {full_moment(end, zone)}.",
     )
@@ -128,8 +132,8 @@ def _signs(assessment: Assessment, now: int, current: bool) -> str:
     today = dt.datetime.fromtimestamp(now if current else assessment.end, zone).date()
 
     def when(moment: int) -> str:
-        local = dt.datetime.fromtimestamp(moment, zone)
-        return f"{local:%H:%M}" if local.date() == today else spoken_moment(moment, zone)
+        same_day = dt.datetime.fromtimestamp(moment, zone).date() == today
+        return clock_time(moment, zone) if same_day else spoken_moment(moment, zone)
 
     if standing.last_sign_at is None:
         last = "No sign of life has been seen." if current else "No sign of life had been seen."
@@ -172,5 +176,5 @@ def _learning(assessment: Assessment, current: bool) -> Iterator[str]:
     if days_left := assessment.standing.learning_days_left:
         yield (
             f"{'Still' if current else 'It was still'} learning this home's routine, with "
-            f"{spoken_count(days_left, 'day')} to go. Until then only a long silence raises an alert."
+            f"{spoken_count(days_left, 'day')} to go. Until then an alert may take longer."
         )

@@ -13,7 +13,7 @@ class Row(NamedTuple):
 
 
 def probability_tables(usual_day: UsualDay) -> list[tuple[str, list[Row]]]:
-    """Windows run down the page and weekdays across, so that a table of 24 windows still fits a phone."""
+    """The busiest first. Windows run down and weekdays across, so that 24 windows still fit a phone."""
     tables = []
     for name, table in zip(usual_day.channels, usual_day.by_window, strict=True):
         hours = 24 // table.shape[1]
@@ -25,4 +25,6 @@ def probability_tables(usual_day: UsualDay) -> list[tuple[str, list[Row]]]:
             for window, shares in enumerate(table.T.tolist())
         ]
         tables.append((name, rows))
-    return tables
+    return sorted(
+        tables, key=lambda table: -sum(percent or 0 for row in table[1] for percent in row.percents)
+    )

@@ -1,0 +1,158 @@
+"""The page, loaded from a file in real Chromium."""
+
+import dataclasses
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+from report.assessments import END, REASON, assessment, hostile, standing
+
+from upandabout.report.page import render_page
+
+PHONE = {"width": 360, "height": 740}
+MANY_PLUGS = [f"plug_{number}" for number in range(51)]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium")
+    if chromium is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def show(browser, tmp_path):
+    """Opens an assessment on a phone, and afterwards insists that the page asked for and logged nothing."""
+    file, requests, complaints, pages = tmp_path / "home.html", [], [], []
+
+    def open_page(built, opened_at=END, scripts=True):
+        file.write_text(render_page(built, END), encoding="utf-8")
+        page = browser.new_page(viewport=PHONE, java_script_enabled=scripts, has_touch=True)
+        pages.append(page)
+        if scripts:
+            page.clock.install(time=opened_at)
+        page.on("request", lambda request: requests.append(request.url))
+        page.on("console", lambda message: complaints.append(message.text))
+        page.on("pageerror", complaints.append)
+        page.goto(file.as_uri())
+        return page
+
+    yield open_page
+    for page in pages:
+        page.close()
+    assert set(requests) == {file.as_uri()}
+    assert complaints == []
+
+
+def test_the_verdict_is_on_the_first_screen_and_the_limits_are_stated(show):
+    page = show(standing(assessment(notes=("Times were read as UTC.",)), advice=("Add a plug.",)))
+    expect(page.locator("#verdict h2")).to_have_text("Up and about.")
+    expect(page.locator("#verdict")).to_be_in_viewport(ratio=1)
+    text = page.inner_text("body")
+    for said_once in (
+        "Kettle at 07:42. Next sign expected by 12:30.",
+        "made at 09:00 on Wednesday 10 April 2024",
+        "at worst 16 hours",
+        "replaces no pendant alarm",
+        "not a medical device",
+        "Add a plug.",
+        "Times were read as UTC.",
+    ):
+        assert text.count(said_once) == 1
+
+
+def test_a_saved_page_opened_later_no_longer_says_all_is_well(show):
+    verdict = show(assessment(), opened_at=END + 86_400).locator("#verdict")
+    expect(verdict).to_contain_text("Was up and about when the readings ended")
+    expect(verdict).to_contain_text("This tells nothing about now")
+
+
+def test_nor_does_a_page_left_open(show):
+    page = show(assessment())
+    page.clock.fast_forward("01:01:00")
+    expect(page.locator("#verdict")).to_contain_text("This tells nothing about now")
+
+
+def hours_of_signs(page):
+    """The hours at which the first appliance's chosen-day lane has a stroke, read from the drawing."""
+    return page.locator(".this-day").first.evaluate(
+        """lane => {
+            lane.scrollIntoView({block: "center"});
+            const {left, width, top, height} = lane.getBoundingClientRect();
+            const hours = new Set();
+            for (let x = 0; x < width; x++) {
+                const found = document.elementFromPoint(left + x, top + height / 2);
+                if (found.matches(".sign")) hours.add(Math.floor(24 * x / width));
+            }
+            return [...hours];
+        }"""
+    )
+
+
+def test_tapping_a_day_shows_its_reasons_and_its_switch_ons(show):
+    page = show(assessment())
+    expect(page.locator("#chosen-words")).to_contain_text("Wednesday 10 April 2024")
+    assert 6 <= min(hours_of_signs(page)) <= max(hours_of_signs(page)) <= 8
+    page.get_by_label("Sunday 7 April 2024: unusual").tap()
+    expect(page.locator("#chosen-words")).to_contain_text(REASON)
+    expect(page.locator("#chosen-title")).to_have_text("Sunday 7 April 2024")
+    assert min(hours_of_signs(page)) >= 14
+
+
+def test_keys_and_buttons_move_through_the_days(show):
+    page = show(assessment())
+    title = page.locator("#chosen-words h3")
+    page.locator("input:checked").focus()
+    for key, day in [("ArrowRight", "10 April"), ("ArrowUp", " 3 April"), ("ArrowLeft", " 2 April")]:
+        page.keyboard.press(key)
+        expect(title).to_contain_text(day)
+    page.keyboard.press("Home")
+    expect(page.get_by_label("Saturday 2 March")).to_be_in_viewport()
+    page.get_by_role("button", name="Day after").click()
+    expect(title).to_have_text("Sunday 3 March 2024")
+
+
+def test_it_makes_sense_without_scripts(show):
+    page = show(assessment(), scripts=False)
+    assert "which may not be now" in page.inner_text("main")
+    assert "Wednesday 10 April 2024" in page.inner_text("#chosen-words")
+    assert page.get_by_role("button").count() == 0
+    page.get_by_text("Every day in words").click()
+    assert REASON in page.inner_text("#every-day")
+
+
+def test_markup_in_names_stays_text(show):
+    page = show(hostile())
+    assert page.locator("img").count() == 0
+    assert page.locator("script").count() == 1
+    assert page.text_content("h1").startswith('<img src=x onerror=alert(1)></script>"[bold red]')
+
+
+@pytest.mark.parametrize(
+    "build",
+    [
+        pytest.param(lambda: assessment(1, plugs=()), id="one day and no channel"),
+        pytest.param(lambda: dataclasses.replace(assessment(1), days=()), id="no day"),
+        pytest.param(lambda: assessment(1461, plugs=("kettle",), window_hours=24), id="four years"),
+        pytest.param(lambda: assessment(20, plugs=MANY_PLUGS, window_hours=1), id="51 channels"),
+        pytest.param(hostile, id="hostile names"),
+    ],
+)
+def test_nothing_overflows_a_phone(show, build):
+    page = show(build())
+    page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+
+
+def test_print_shows_every_month_and_the_reasons(show):
+    page = show(assessment(400))
+    page.emulate_media(media="print")
+    assert page.locator("#calendar").evaluate("calendar => calendar.scrollWidth <= calendar.clientWidth")
+    expect(page.locator(".print-only")).to_contain_text(REASON, use_inner_text=True)
+
+
+def test_twenty_months_make_a_moderate_file():
+    assert len(render_page(assessment(610), END).encode()) < 1_000_000
