@@ -9,4 +9,7 @@ function expireVerdict() {
   }
 }
 
-if (laterVerdict) expireVerdict();
+if (laterVerdict) {
+  document.getElementById("as-of").classList.add("expires");
+  expireVerdict();
+}

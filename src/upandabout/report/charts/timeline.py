@@ -13,7 +13,7 @@ from upandabout.model.findings import Assessment
 
 MINUTES_PER_DAY = 1440
 _MOST_TICKS = 8
-_LAST_LABELLED_PERCENT = 92
+_LAST_LABELLED_PERCENT = 94
 _DAY_STEPS = (1, 2, 7, 14)
 _MONTH_STEPS = (1, 2, 3, 6, 12, 24, 60)
 
@@ -76,5 +76,5 @@ class Timeline:
             for step in _MONTH_STEPS
         ]
         chosen = next((choice for choice in choices if len(choice) <= _MOST_TICKS), [])
-        ticks = [Tick(round(100 * day / self.days, 2), label) for day, label in chosen]
+        ticks = [Tick(round(100 * (day + 0.5) / self.days, 2), label) for day, label in chosen]
         return [tick for tick in ticks if tick.percent <= _LAST_LABELLED_PERCENT]
