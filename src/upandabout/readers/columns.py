@@ -1,0 +1,100 @@
+"""Sorts a table's columns by what they are for, so that nothing but watts is ever read as watts."""
+
+from dataclasses import dataclass, field
+
+import polars as pl
+
+from upandabout.model.errors import InputError
+from upandabout.readers.names import Heading, column_heading
+from upandabout.readers.refusals import quoted, refusal
+from upandabout.readers.table import Table, as_text, is_text
+
+
+@dataclass
+class Columns:
+    label: pl.Series | None = None
+    """Names each row's channel, in a long table or a list of switch-ons."""
+    watts: list[tuple[Heading, pl.Series]] = field(default_factory=list)
+    identity: dict[str, str] = field(default_factory=dict)
+    set_aside: list[str] = field(default_factory=list)
+
+
+def energy_refusal(place: str, name: str) -> InputError:
+    return refusal(place, f"{quoted(name)} is energy, not power; convert it to mean watts, or remove it")
+
+
+def split_off_time(table: Table) -> tuple[pl.Series, list[pl.Series]]:
+    """The time column, and the others."""
+    headings = [column_heading(column.name) for column in table.columns]
+    for heading in headings:
+        if heading.name == "entity_id":
+            raise refusal(table.source, "Home Assistant exports are not read; convert to time,channel,watts")
+        if heading.meaning == "energy":
+            raise energy_refusal(table.source, heading.name)
+    found = [index for index, heading in enumerate(headings) if heading.meaning == "time"]
+    found = found or [index for index, column in enumerate(table.columns) if column.dtype == pl.Datetime]
+    others = [column for index, column in enumerate(table.columns) if index not in found]
+    if len(found) == 1:
+        return table.columns[found[0]], others
+    if not found:
+        raise refusal(table.source, "has no time column; name the column of times 'time'")
+    by_name = {headings[index].name: table.columns[index] for index in found}
+    if len(found) == 2 and set(by_name) == {"date", "time"}:
+        return (as_text(by_name["date"]) + " " + as_text(by_name["time"])).alias("date and time"), others
+    names = " and ".join(quoted(table.columns[index].name) for index in found)
+    raise refusal(table.source, f"{names} are each a time column; keep one, and name it 'time'")
+
+
+def sort_columns(table: Table, others: list[pl.Series]) -> Columns:
+    columns = Columns()
+    seen = set()
+    for column in others:
+        heading = column_heading(column.name)
+        place = f"{table.source}, column {quoted(column.name)}"
+        if heading.name and heading.name in seen:
+            raise refusal(place, "appears twice; give each column its own name")
+        seen.add(heading.name)
+        if column.dtype.is_nested() or column.dtype in (pl.Object, pl.Binary, pl.Duration):
+            raise refusal(place, f"holds {column.dtype.base_type()} values, not watts; remove the column")
+        if heading.meaning == "watts":
+            columns.watts.append((heading, column))
+        elif heading.meaning == "label":
+            if columns.label is not None:
+                raise refusal(place, f"names channels, as {quoted(columns.label.name)} does; keep one")
+            columns.label = column
+        elif not is_blank(column).all():
+            _check_harmless(table, heading, column)
+            if heading.meaning == "home":
+                columns.identity[heading.name] = as_text(column).drop_nulls()[0]
+            columns.set_aside.append(heading.name or "a column with no name")
+    return columns
+
+
+def is_blank(column: pl.Series) -> pl.Series:
+    if is_text(column):
+        return as_text(column).is_null()
+    return (column.fill_nan(None) if column.dtype.is_float() else column).is_null()
+
+
+def differs_from_first(column: pl.Series) -> pl.Series:
+    text = as_text(column)
+    return text != text.drop_nulls().first()
+
+
+def _check_harmless(table: Table, heading: Heading, column: pl.Series) -> None:
+    """Refuse a column whose loss would change what the others mean."""
+    if heading.meaning == "unit":
+        is_watts = as_text(column).str.contains("(?i)^(w|watts?)$")
+        table.reject(~is_watts, column, "is not W; convert the readings to watts, and remove this column")
+    elif not heading.name and column is not table.columns[0]:
+        table.reject(~is_blank(column), column, "is under no header; name its column, or remove the cell")
+    elif heading.meaning == "home" or (heading.name == "id" and _is_grouping(column)):
+        table.reject(
+            differs_from_first(column),
+            column,
+            "is a second home or meter; give each home its own file (whole-house watts go in 'mains')",
+        )
+
+
+def _is_grouping(column: pl.Series) -> bool:
+    return column.n_unique() <= len(column) / 2

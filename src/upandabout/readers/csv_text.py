@@ -1,0 +1,105 @@
+"""CSV bytes to a table: typed at once if the file is clean, and as text otherwise."""
+
+import codecs
+import csv
+import io
+import re
+from contextlib import suppress
+from typing import NamedTuple
+
+import polars as pl
+
+from upandabout.model.errors import InputError
+from upandabout.readers import refusals
+from upandabout.readers.names import column_heading
+from upandabout.readers.refusals import quoted, refusal
+from upandabout.readers.table import Table
+
+_HEAD_BYTES = 65_536
+_MOST_TITLE_LINES = 50
+_SEPARATORS = ",;\t|"
+_DATE_OR_TIME = re.compile(r"\d+[-/.]\d+[-/.]\d+|\d:\d\d")
+
+
+class _Header(NamedTuple):
+    cells: list[str]
+    separator: str
+    line: int
+
+
+def csv_table(source: str, content: bytes) -> Table:
+    if b"\n" not in content[:_HEAD_BYTES]:
+        content = content.replace(b"\r", b"\n")  # Excel for Mac ends lines so.
+    header = _find_header(source, decoded(source, content[:_HEAD_BYTES]))
+    refusals.require_channels_within_limit(source, sum(map(bool, header.cells)) - 1)
+    refusals.require_cells_within_limit(source, content.count(b"\n") * len(header.cells))
+    # With semicolons, what looks like a clean 2.800 may be 2800, so the text has to be seen.
+    points_may_group = header.separator == ";"
+    if not points_may_group:
+        with suppress(pl.exceptions.PolarsError):
+            return Table(source, _columns(content, header, pl.Float32), header.line + 1)
+    # The spare column takes a separator at the end of a row.
+    widened = header._replace(cells=[*header.cells, ""])
+    try:
+        return Table(source, _columns(content, widened, pl.String), header.line + 1, points_may_group)
+    except pl.exceptions.PolarsError:
+        raise _broken_row(source, decoded(source, content), header) from None
+
+
+def decoded(source: str, content: bytes) -> str:
+    """UTF-8 text, less a character that is cut short at the end."""
+    try:
+        return codecs.getincrementaldecoder("utf-8-sig")().decode(content)
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise refusal(f"{source}, line {line}", "is not UTF-8 text; save the file as UTF-8") from None
+
+
+def _find_header(source: str, head: str) -> _Header:
+    if not head.strip():
+        raise refusal(source, "is empty; export the readings again")
+    lines = [line.strip("\r") for line in head.split("\n")[:_MOST_TITLE_LINES]]
+    for number, line in enumerate(lines, 1):
+        if _DATE_OR_TIME.search(line):  # Data, or a title such as "Date,2026-01-15".
+            continue
+        for separator in sorted(_SEPARATORS, key=line.count, reverse=True):
+            with suppress(csv.Error):
+                cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+                if len(cells) > 1 and any(column_heading(cell).meaning == "time" for cell in cells):
+                    return _Header([cell.strip() for cell in cells], separator, number)
+    if "\0" in head:
+        raise refusal(source, "is neither UTF-8 text nor Parquet; save it as CSV UTF-8")
+    number, line = next(((n, line) for n, line in enumerate(lines, 1) if line.strip()), (1, ""))
+    raise refusal(
+        f"{source}, line {number}",
+        f"no time column beside readings in {quoted(line)}; start with a header such as time,kettle,toaster",
+    )
+
+
+def _columns(content: bytes, header: _Header, watts_type: type[pl.DataType]) -> list[pl.Series]:
+    frame = pl.read_csv(
+        content,
+        has_header=False,
+        skip_lines=header.line,
+        separator=header.separator,
+        schema={
+            str(index): watts_type if column_heading(cell).meaning == "watts" else pl.String
+            for index, cell in enumerate(header.cells)
+        },
+        missing_columns="insert",
+    )
+    return [column.alias(cell) for column, cell in zip(frame, header.cells, strict=True)]
+
+
+def _broken_row(source: str, text: str, header: _Header) -> InputError:
+    """Polars does not say on which line it failed, so look for it."""
+    lines = io.StringIO(text, newline="\n")
+    for number, line in enumerate(lines, 1):
+        if number <= header.line:
+            continue
+        place = f"{source}, line {number}"
+        if line.count('"') % 2:
+            return refusal(place, "has a quotation mark without its pair; close or remove it")
+        if re.sub('"[^"]*"', "", line).count(header.separator) > len(header.cells):
+            return refusal(place, f"has more cells than the header's {len(header.cells)}; remove the extras")
+    return refusal(source, "is not well-formed CSV; check its quotation marks, or export it again")

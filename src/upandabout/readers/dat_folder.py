@@ -1,0 +1,128 @@
+"""UK-DALE and REDD folders: `labels.dat`, and a `channel_N.dat` of times and watts for each meter."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import reduce
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from upandabout.model.readings import MAINS, Readings, Series
+from upandabout.readers.csv_text import decoded
+from upandabout.readers.files import file_content
+from upandabout.readers.names import channel_name
+from upandabout.readers.parts import Part
+from upandabout.readers.refusals import quoted, refusal, require_channels_within_limit
+from upandabout.readers.series import tidy_series
+from upandabout.readers.table import Table, as_text
+from upandabout.readers.times import epoch_seconds
+from upandabout.readers.watts import read_watts
+
+_CHANNEL_FILE = re.compile(r"channel_(\d+)\.dat")
+_SITE_METER = "aggregate"
+_LEGS_APART_S = 5
+_NOTHING = Series(np.empty(0, np.int64), np.empty(0, np.float32))
+
+
+def channel_files(files: Iterable[Path]) -> dict[int, Path]:
+    """By number. Button presses and `mains.dat` are not among them."""
+    numbered = ((_CHANNEL_FILE.fullmatch(file.name), file) for file in files)
+    return dict(sorted((int(match[1]), file) for match, file in numbered if match))
+
+
+def read_dat_folder(folder: Path, files: dict[int, Path], on_read: Callable[[Path], None]) -> Part:
+    require_channels_within_limit(folder, len(files))
+    labels = _read_labels(folder / "labels.dat")
+    notes = []
+    if unlabelled := [files[number].name for number in files if number not in labels]:
+        notes.append(f"Named after their files, as labels.dat omits them: {', '.join(unlabelled)}.")
+    if missing := [label for number, label in labels.items() if number not in files]:
+        notes.append(f"In labels.dat, but with no file: {', '.join(missing)}.")
+    labels = {number: labels.get(number, file.stem) for number, file in files.items()}
+
+    # REDD's `mains` are the two legs of one supply; each of UK-DALE's site meters sees the whole house.
+    legs = [number for number, label in labels.items() if label == MAINS]
+    site_meters = [number for number, label in labels.items() if label == _SITE_METER]
+    whole_house = site_meters[:1] or legs
+    if spare := [files[number].name for number in site_meters + legs if number not in whole_house]:
+        notes.append(f"Not read, as another meter already gives the whole house: {', '.join(spare)}.")
+    plugs = _distinct({number: label for number, label in labels.items() if number not in legs + site_meters})
+
+    def read(number: int) -> Series:
+        series = _read_channel(files[number])
+        on_read(files[number])
+        return series
+
+    power = {MAINS: reduce(_sum_of_legs, map(read, whole_house))} if whole_house else {}
+    power |= {name: read(number) for name, number in plugs.items()}
+    return Part(str(folder), Readings(power), [series.times for series in power.values()], notes)
+
+
+def _read_labels(file: Path) -> dict[int, str]:
+    if not file.exists():
+        raise refusal(file, "is missing; add it, with a line such as '2 kettle' for each channel_N.dat")
+    labels: dict[int, str] = {}
+    for number, line in enumerate(decoded(str(file), file_content(file)).splitlines(), 1):
+        match = re.fullmatch(r"\s*(\d{1,9})\s+(\S.*)", line)
+        if match and int(match[1]) not in labels and (name := channel_name(match[2])):
+            labels[int(match[1])] = name
+        elif line.strip():
+            raise refusal(
+                f"{file}, line {number}",
+                f"{quoted(line)} is not a new number and a name; write '2 kettle', say",
+            )
+    if not labels:
+        raise refusal(file, "is empty; add a line such as '2 kettle' for each channel_N.dat")
+    return labels
+
+
+def _distinct(labels: dict[int, str]) -> dict[str, int]:
+    """A repeated label gains its channel's number."""
+    counts = Counter(labels.values())
+    numbers: dict[str, int] = {}
+    for number, label in labels.items():
+        name = label
+        while name in numbers or counts[name] > (name == label):
+            name = f"{name}_{number}"
+        numbers[name] = number
+    return numbers
+
+
+def _sum_of_legs(one: Series, other: Series) -> Series:
+    """Only where both were seen: one leg alone would look like a fall in power."""
+    if not len(other.times):
+        return _NOTHING
+    latest = np.searchsorted(other.times, one.times, side="right") - 1
+    both = (latest >= 0) & (one.times - other.times[latest] <= _LEGS_APART_S)
+    return Series(one.times[both], one.watts[both] + other.watts[latest[both]])
+
+
+def _read_channel(file: Path) -> Series:
+    table = _clean_table(file) or _messy_table(file)
+    time, watts = table.columns
+    return tidy_series(epoch_seconds(table, time), *read_watts(table, [watts])) if len(time) else _NOTHING
+
+
+def _clean_table(file: Path) -> Table | None:
+    with file.open("rb") as handle, suppress(pl.exceptions.PolarsError, OSError):
+        schema = {"time": pl.Int64, "watts": pl.Float32}
+        columns = pl.read_csv(handle, has_header=False, separator=" ", quote_char=None, schema=schema)
+        if not any(column.has_nulls() for column in columns):
+            return Table(str(file), columns.get_columns(), first_line=1)
+    return None
+
+
+def _messy_table(file: Path) -> Table:
+    lines = as_text(pl.Series([decoded(str(file), file_content(file))]).str.split("\n").explode())
+    table = Table(str(file), [lines], first_line=1).without(lines.is_null())
+    (lines,) = table.columns
+    table.reject(
+        ~lines.str.contains(r"^\S+\s+\S+$"),
+        lines,
+        "is not a time and watts; if the file was cut short, copy it again or remove the line",
+    )
+    cells = [lines.str.extract(r"^(\S+)").alias("time"), lines.str.extract(r"(\S+)$").alias("watts")]
+    return Table(table.source, cells, table.first_line, original_rows=table.original_rows)

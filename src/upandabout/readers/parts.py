@@ -1,0 +1,46 @@
+"""What one source held, and the last steps from there to a `Recording`."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from upandabout.model.arrays import Times
+from upandabout.model.phrases import spoken_count
+from upandabout.model.readings import Readings, Recording, Series
+from upandabout.readers.refusals import refusal, require_channels_within_limit
+from upandabout.readers.series import regular_interval
+from upandabout.readers.strays import recorded_period
+
+
+@dataclass(frozen=True)
+class Part:
+    source: str
+    readings: Readings
+    stamps: list[Times]
+    """Sorted arrays that together hold the time of every row, even one with no values."""
+    notes: list[str] = field(default_factory=list)
+    identity: dict[str, str] = field(default_factory=dict)
+    """The one value of each column that says which home this is."""
+
+
+def finished_recording(home: str, part: Part) -> Recording:
+    require_channels_within_limit(part.source, len(part.readings.power) + len(part.readings.switch_ons))
+    stamps = [times for times in part.stamps if len(times)]
+    if not stamps:
+        raise refusal(part.source, "has no readings; export them again")
+    first, last = recorded_period(part.source, stamps)
+    readings = part.readings.known_within(first, last + 1)
+    power = {
+        name: Series(series.times, series.watts, regular_interval(series.times))
+        for name, series in readings.power.items()
+    }
+    readings = Readings(power, readings.switch_ons)
+    span = readings.span()
+    if span is None:
+        raise refusal(part.source, "has times but no readings; export them again, with their watts")
+    notes = list(dict.fromkeys(part.notes))
+    if strays := sum(len(times) - int(np.ptp(np.searchsorted(times, [first, last + 1]))) for times in stamps):
+        notes.append(
+            f"Set aside {spoken_count(strays, 'row')} dated far from the rest: check the device's clock."
+        )
+    return Recording(home, readings, max(last, span[1]), tuple(notes))

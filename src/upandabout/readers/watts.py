@@ -1,0 +1,61 @@
+"""Columns of numbers, however they are spelt, to watts."""
+
+import numpy as np
+import polars as pl
+
+from upandabout.model.arrays import Floats
+from upandabout.readers.refusals import quoted, refusal
+from upandabout.readers.table import Table, is_text
+
+_ABSENT = ["", "nan", "null", "none", "na", "n/a", "#n/a", "<na>", "unavailable", "unknown"]
+_EITHER_MARK = r"^[-+]?[1-9]\d{0,2}[.,]\d{3}$"
+_SMALLEST_EPOCH = 6e8
+
+
+def read_watts(table: Table, columns: list[pl.Series]) -> list[Floats]:
+    """Float32, with NaN where a reading is absent. The columns share one decimal mark."""
+    texts = [column.cast(pl.String) for column in columns if is_text(column)]
+    from_text = iter(_numbers_from_text(table, texts) if texts else [])
+    return [_as_watts(table, next(from_text) if is_text(column) else column) for column in columns]
+
+
+def _as_watts(table: Table, column: pl.Series) -> Floats:
+    place = f"{table.source}, column {quoted(column.name)}"
+    if not column.dtype.is_numeric():
+        raise refusal(place, f"holds {column.dtype.base_type()} values, not watts; remove the column")
+    watts = column.cast(pl.Float32).to_numpy()
+    if watts[0] > _SMALLEST_EPOCH and np.all(watts > _SMALLEST_EPOCH):
+        raise refusal(place, "holds times or serial numbers, not watts; remove the column")
+    return watts
+
+
+def _numbers_from_text(table: Table, columns: list[pl.Series]) -> list[pl.Series]:
+    # Watts repeat, so each distinct spelling is worked out once.
+    spellings = pl.concat([column.unique().alias("") for column in columns]).unique().drop_nulls()
+    text = spellings.str.normalize("NFKC").str.strip_chars().str.to_lowercase()
+    text = text.str.replace("\N{MINUS SIGN}", "-")
+    with_point, with_comma = _parsed(text, ".", ","), _parsed(text, ",", ".")
+    point_votes = (with_point.is_not_null() & with_comma.is_null()).sum()
+    comma_votes = (with_comma.is_not_null() & with_point.is_null()).sum()
+    numbers = with_comma if comma_votes > point_votes else with_point
+
+    def reject(faulty: pl.Series, problem: str) -> None:
+        for column in columns if faulty.any() else []:
+            table.reject(column.is_in(spellings.filter(faulty).implode()), column, problem)
+
+    reject(numbers.is_null() & ~text.is_in(_ABSENT), "is not a number; give watts, or leave the cell empty")
+    if not point_votes and not comma_votes:
+        reject(
+            text.str.contains(_EITHER_MARK) & (text.str.contains(",") | table.points_may_group),
+            "could have a decimal mark or a thousands separator; write it as 2800 or 2.8, say",
+        )
+    return [column.replace_strict(spellings, numbers, default=None).cast(pl.Float32) for column in columns]
+
+
+def _parsed(text: pl.Series, decimal_mark: str, grouping_mark: str) -> pl.Series:
+    """Null wherever the text is no number under this convention."""
+    grouping = f"[{grouping_mark} ']"
+    whole = rf"(\d*|[1-9]\d{{0,2}}({grouping}\d{{3}})+)"
+    fits = text.str.contains(rf"^[-+]?({whole}([{decimal_mark}]\d*)?(e[-+]?\d+)?|inf|infinity)$")
+    plain = text.str.replace_all(grouping, "").str.replace(decimal_mark, ".", literal=True)
+    return plain.cast(pl.Float64, strict=False).set(~fits, None)
