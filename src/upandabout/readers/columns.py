@@ -20,13 +20,17 @@ class Columns:
 
 
 def energy_refusal(place: str, name: str) -> InputError:
-    return refusal(place, f"{quoted(name)} is energy, not power; convert it to mean watts, or remove it")
+    return refusal(
+        place, f"{quoted(name)} is energy, not power; remove it, or give mean watts and end the name with (W)"
+    )
 
 
 def split_off_time(table: Table) -> tuple[pl.Series, list[pl.Series]]:
     """The time column, and the others."""
     headings = [column_heading(column.name) for column in table.columns]
-    for heading in headings:
+    for heading, column in zip(headings, table.columns, strict=True):
+        if column.dtype.is_nested() or column.dtype in (pl.Object, pl.Binary, pl.Duration):
+            raise table.type_refusal(column, "remove the column, or give it plain values")
         if heading.name == "entity_id":
             raise refusal(table.source, "Home Assistant exports are not read; convert to time,channel,watts")
         if heading.meaning == "energy":
@@ -50,17 +54,14 @@ def sort_columns(table: Table, others: list[pl.Series]) -> Columns:
     seen = set()
     for column in others:
         heading = column_heading(column.name)
-        place = f"{table.source}, column {quoted(column.name)}"
         if heading.name and heading.name in seen:
-            raise refusal(place, "appears twice; give each column its own name")
+            raise table.refusal_of(column, "appears twice; give each column its own name")
         seen.add(heading.name)
-        if column.dtype.is_nested() or column.dtype in (pl.Object, pl.Binary, pl.Duration):
-            raise refusal(place, f"holds {column.dtype.base_type()} values, not watts; remove the column")
         if heading.meaning == "watts":
             columns.watts.append((heading, column))
         elif heading.meaning == "label":
             if columns.label is not None:
-                raise refusal(place, f"names channels, as {quoted(columns.label.name)} does; keep one")
+                raise table.refusal_of(column, "is a second column of channel names; keep one")
             columns.label = column
         elif not is_blank(column).all():
             _check_harmless(table, heading, column)
@@ -78,7 +79,7 @@ def is_blank(column: pl.Series) -> pl.Series:
 
 def differs_from_first(column: pl.Series) -> pl.Series:
     text = as_text(column)
-    return text != text.drop_nulls().first()
+    return text != (text.drop_nulls().first() or "")
 
 
 def _check_harmless(table: Table, heading: Heading, column: pl.Series) -> None:

@@ -11,9 +11,9 @@ import polars as pl
 
 from upandabout.model.errors import InputError
 from upandabout.readers import refusals
-from upandabout.readers.names import column_heading
+from upandabout.readers.names import column_heading, mentions_other_unit
 from upandabout.readers.refusals import quoted, refusal
-from upandabout.readers.table import Table
+from upandabout.readers.table import POLARS_FAILURES, Table
 
 _HEAD_BYTES = 65_536
 _MOST_TITLE_LINES = 50
@@ -25,24 +25,28 @@ class _Header(NamedTuple):
     cells: list[str]
     separator: str
     line: int
+    titles: list[str]
 
 
 def csv_table(source: str, content: bytes) -> Table:
     if b"\n" not in content[:_HEAD_BYTES]:
         content = content.replace(b"\r", b"\n")  # Excel for Mac ends lines so.
     header = _find_header(source, decoded(source, content[:_HEAD_BYTES]))
+    _require_no_unit_in_titles(source, header)
     refusals.require_channels_within_limit(source, sum(map(bool, header.cells)) - 1)
     refusals.require_cells_within_limit(source, content.count(b"\n") * len(header.cells))
+    if content.endswith(f'{header.separator}"'.encode()):  # Cut off just here, it makes Polars panic aloud.
+        raise _broken_row(source, decoded(source, content), header)
     # With semicolons, what looks like a clean 2.800 may be 2800, so the text has to be seen.
     points_may_group = header.separator == ";"
     if not points_may_group:
-        with suppress(pl.exceptions.PolarsError):
+        with suppress(*POLARS_FAILURES):
             return Table(source, _columns(content, header, pl.Float32), header.line + 1)
     # The spare column takes a separator at the end of a row.
     widened = header._replace(cells=[*header.cells, ""])
     try:
         return Table(source, _columns(content, widened, pl.String), header.line + 1, points_may_group)
-    except pl.exceptions.PolarsError:
+    except POLARS_FAILURES:
         raise _broken_row(source, decoded(source, content), header) from None
 
 
@@ -66,7 +70,7 @@ def _find_header(source: str, head: str) -> _Header:
             with suppress(csv.Error):
                 cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
                 if len(cells) > 1 and any(column_heading(cell).meaning == "time" for cell in cells):
-                    return _Header([cell.strip() for cell in cells], separator, number)
+                    return _Header([cell.strip() for cell in cells], separator, number, lines[: number - 1])
     if "\0" in head:
         raise refusal(source, "is neither UTF-8 text nor Parquet; save it as CSV UTF-8")
     number, line = next(((n, line) for n, line in enumerate(lines, 1) if line.strip()), (1, ""))
@@ -74,6 +78,16 @@ def _find_header(source: str, head: str) -> _Header:
         f"{source}, line {number}",
         f"no time column beside readings in {quoted(line)}; start with a header such as time,kettle,toaster",
     )
+
+
+def _require_no_unit_in_titles(source: str, header: _Header) -> None:
+    for number, title in enumerate(header.titles, 1):
+        if mentions_other_unit(title) and not any(map(mentions_other_unit, header.cells)):
+            raise refusal(
+                f"{source}, line {number}",
+                f"{quoted(title)} suggests that the values are not watts; "
+                "remove the line, and give watts or name the columns like 'kettle (kW)'",
+            )
 
 
 def _columns(content: bytes, header: _Header, watts_type: type[pl.DataType]) -> list[pl.Series]:

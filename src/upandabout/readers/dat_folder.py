@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from upandabout.model.arrays import no_times
 from upandabout.model.readings import MAINS, Readings, Series
 from upandabout.readers.csv_text import decoded
 from upandabout.readers.files import file_content
@@ -17,14 +18,14 @@ from upandabout.readers.names import channel_name
 from upandabout.readers.parts import Part
 from upandabout.readers.refusals import quoted, refusal, require_channels_within_limit
 from upandabout.readers.series import tidy_series
-from upandabout.readers.table import Table, as_text
+from upandabout.readers.table import POLARS_FAILURES, Table, as_text
 from upandabout.readers.times import epoch_seconds
 from upandabout.readers.watts import read_watts
 
 _CHANNEL_FILE = re.compile(r"channel_(\d+)\.dat")
 _SITE_METER = "aggregate"
 _LEGS_APART_S = 5
-_NOTHING = Series(np.empty(0, np.int64), np.empty(0, np.float32))
+_NOTHING = Series(no_times(), np.empty(0, np.float32))
 
 
 def channel_files(files: Iterable[Path]) -> dict[int, Path]:
@@ -107,11 +108,14 @@ def _read_channel(file: Path) -> Series:
 
 
 def _clean_table(file: Path) -> Table | None:
-    with file.open("rb") as handle, suppress(pl.exceptions.PolarsError, OSError):
-        schema = {"time": pl.Int64, "watts": pl.Float32}
-        columns = pl.read_csv(handle, has_header=False, separator=" ", quote_char=None, schema=schema)
-        if not any(column.has_nulls() for column in columns):
-            return Table(str(file), columns.get_columns(), first_line=1)
+    with file.open("rb") as handle, suppress(*POLARS_FAILURES):
+        schema = {"time": pl.UInt32, "watts": pl.Float32}  # Narrow, to save memory until it is copied.
+        time, watts = pl.read_csv(handle, has_header=False, separator=" ", quote_char=None, schema=schema)
+        table = Table(str(file), [time, watts], first_line=1)
+        if not time.has_nulls() and not watts.has_nulls():
+            return table
+        if time.is_null().equals(watts.is_null()):  # Only empty lines.
+            return table.without(time.is_null())
     return None
 
 

@@ -6,10 +6,9 @@ import stat
 import zlib
 from pathlib import Path
 
-import polars as pl
-
 from upandabout.readers import refusals
 from upandabout.readers.csv_text import csv_table
+from upandabout.readers.parquet import parquet_table
 from upandabout.readers.refusals import refusal
 from upandabout.readers.table import Table
 
@@ -19,7 +18,7 @@ _GZIP, _PARQUET, _ZIP = b"\x1f\x8b", b"PAR1", b"PK\x03\x04"
 def file_table(path: Path) -> Table:
     content = file_content(path)
     if content.startswith(_PARQUET):
-        return _parquet_table(str(path), content)
+        return parquet_table(str(path), content)
     if content.startswith(_ZIP):
         raise refusal(path, "is a spreadsheet or a zip archive; save it as CSV UTF-8, or unpack it")
     return csv_table(str(path), content)
@@ -35,7 +34,7 @@ def file_size(path: Path) -> int:
 
 
 def file_content(path: Path) -> bytes:
-    """Unpacked, if gzipped. Polars is never given a path, which it might take for a pattern or a URL."""
+    """Unpacked, if gzipped. Polars gets bytes, never a path that it might take for a pattern or a URL."""
     file_size(path)
     content = path.read_bytes()
     return _unpacked(path, content) if content.startswith(_GZIP) else content
@@ -51,13 +50,3 @@ def _unpacked(path: Path, packed: bytes) -> bytes:
     except (EOFError, gzip.BadGzipFile, zlib.error):
         raise refusal(path, "the gzip archive is cut short or damaged; copy or export it again") from None
     return content.getvalue()
-
-
-def _parquet_table(source: str, content: bytes) -> Table:
-    try:
-        frame = pl.scan_parquet(content)
-        rows = frame.select(pl.len()).collect().item()
-        refusals.require_cells_within_limit(source, rows * len(frame.collect_schema()))
-        return Table(source, frame.collect().get_columns())
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
-        raise refusal(source, "the Parquet file is cut short or damaged; copy or export it again") from None

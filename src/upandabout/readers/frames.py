@@ -7,14 +7,14 @@ import polars as pl
 
 from upandabout.readers.names import column_heading
 from upandabout.readers.refusals import first_line_of, refusal
-from upandabout.readers.table import Table
+from upandabout.readers.table import POLARS_FAILURES, Table
 
 
 def frame_table(frame: Any, source: str) -> Table:
     if isinstance(frame, pl.DataFrame | pl.LazyFrame):
         try:
             return Table(source, frame.lazy().collect().get_columns())
-        except (pl.exceptions.PolarsError, OSError) as error:
+        except POLARS_FAILURES as error:
             raise refusal(source, f"its query failed ({first_line_of(error)}); collect it first") from error
     if any(kind.__name__ == "DataFrame" and "pandas" in kind.__module__ for kind in type(frame).__mro__):
         return Table(source, _pandas_columns(frame))

@@ -7,6 +7,7 @@ from typing import Any
 
 from upandabout.model.errors import InputError
 from upandabout.model.settings import Settings, find_zone
+from upandabout.readers.names import channel_name
 from upandabout.readers.paths import home_name, is_file, is_folder
 from upandabout.readers.settings_file import require_known_keys, settings_from_file
 
@@ -26,6 +27,8 @@ def load_settings(file: Path | None, overrides: Mapping[str, object]) -> Setting
     """`overrides` are fields of `Settings`, and win over the file. One that is None counts as not given."""
     given: dict[str, Any] = {key: value for key, value in overrides.items() if value is not None}
     require_known_keys("settings", given, Settings)
+    if "channels" in given:
+        given["channels"] = {channel_name(name): channel for name, channel in given["channels"].items()}
     if "timezone" in given:
         find_zone(given["timezone"])  # Now, so that the file is not blamed for it.
     if file is not None:

@@ -17,7 +17,7 @@ from upandabout.readers.columns import (
     sort_columns,
     split_off_time,
 )
-from upandabout.readers.names import channel_heading, channel_name
+from upandabout.readers.names import Heading, channel_heading, channel_name
 from upandabout.readers.parts import Part
 from upandabout.readers.refusals import refusal, require_channels_within_limit
 from upandabout.readers.series import in_order, is_rising, merged_series, tidy_series
@@ -26,6 +26,7 @@ from upandabout.readers.times import read_times
 from upandabout.readers.watts import read_watts
 
 _VALUE_NAMES = {"watts", "watt", "power", "active_power", "value", "reading"}
+_NO_TIME = "has no time; add one, or remove the row (a unit goes in the header, as 'kettle (kW)')"
 
 
 def read_table(table: Table, zone: ZoneInfo) -> Part:
@@ -50,7 +51,7 @@ def _rows_with_data(table: Table) -> Table:
     unwanted = is_blank(time)
     if unwanted.any():
         for column in others:
-            table.reject(unwanted & ~is_blank(column), column, "has no time; add one, or remove the row")
+            table.reject(unwanted & ~is_blank(column), column, _NO_TIME)
     if is_text(time):
         text = time.cast(pl.String)
         unwanted |= text.str.starts_with("#") | (text == time.name)
@@ -90,8 +91,7 @@ def _labelled(
             )
             columns.set_aside.append(heading.name)
     if value is not None:
-        watts = _scaled(read_watts(table, [value[1]])[0], value[0].watts_per_unit)
-        return _long(table, columns, times, watts, rows)
+        return _long(table, columns, times, value, rows)
     if not channel_name(label.name).startswith("appliance"):
         raise refusal(table.source, "has no watts column; use time,channel,watts or time,appliance")
     if pl.Series(list(rows)).cast(pl.Float64, strict=False).null_count() == 0:
@@ -99,14 +99,18 @@ def _labelled(
     return Readings(switch_ons={name: np.unique(times[own]) for name, own in rows.items()})
 
 
-def _long(table: Table, columns: Columns, times: Times, watts: Floats, rows: dict[str, Ints]) -> Readings:
+def _long(
+    table: Table, columns: Columns, times: Times, value: tuple[Heading, pl.Series], rows: dict[str, Ints]
+) -> Readings:
+    (values,) = read_watts(table, [value[1]])
     pieces: dict[str, list[Series]] = defaultdict(list)
     for label, own in rows.items():
         heading = channel_heading(label)
         if heading.meaning == "energy":
             raise energy_refusal(table.source, label)
         if heading.meaning == "watts":
-            pieces[heading.name].append(tidy_series(times[own], _scaled(watts[own], heading.watts_per_unit)))
+            unit = heading if heading.watts_per_unit != 1 else value[0]
+            pieces[heading.name].append(tidy_series(times[own], _scaled(values[own], unit.watts_per_unit)))
         else:
             columns.set_aside.append(label)
     return Readings({name: merged_series(series) for name, series in pieces.items()})
@@ -119,7 +123,8 @@ def _labels(table: Table, column: pl.Series) -> tuple[list[str], Ints]:
     require_channels_within_limit(table.source, as_text(spellings).str.to_lowercase().n_unique())
     names = [channel_name(spelling) for spelling in spellings]
     labels = sorted(set(names))
-    places = text.replace_strict(spellings, [labels.index(name) for name in names], return_dtype=pl.Int16)
+    place_of_spelling = pl.Series([labels.index(name) for name in names], dtype=pl.Int16)
+    places = place_of_spelling.gather(text.cast(pl.Enum(spellings)).to_physical())
     if "" in labels:
         table.reject(places == 0, column, "names no channel; add the name, or remove the row")
     return labels, places.to_numpy()

@@ -10,12 +10,17 @@ _MEANINGS: dict[Meaning, str] = {
     "time": r"((local|utc|unix)_?)?(time_?(stamp)?|date(_?(and_|&_|/)?_?time)?)(_(local|utc|ms|s))?"
     r"|ts|tstp|unix|epoch|start(_time)?|last_changed",
     "label": r"(channel|appliance|device)(_name)?",
-    "home": r"home|house|household|dwelling|site|building|resident|lclid|mpan|.*_id",
-    "row number": r"|id|index|row|n|no\.?|#|unnamed:_\d+|__index_level_\d+__|level_\d+",
+    "home": r"(home|house(hold)?|dwelling|flat|site|building|resident|customer)_?(id|name|no|number)?"
+    r"|lclid|mpan|.*_id",
+    "row number": r"|id|index|row|n|no|#|unnamed:_\d+|__index_level_\d+__|level_\d+",
     "unit": r"units?|unit_of_measurement",
 }
-_REMARKS = re.compile(r"notes?|comments?|remarks?|end(_time)?|duration|year|month|(week)?day|hour|minute")
-_ENERGY = re.compile(r"(^|[\W_\d])[km]?wh($|[\W_])|(watt|kilowatt)[_-]?hours?|(^|[\W_])(energy|consumption)$")
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
+_REMARKS = re.compile(
+    r"notes?|comments?|remarks?|issues|flags?|quality|end(_time)?|duration|year|month|(week)?day|hour|minute"
+)
+_ENERGY = re.compile(r"kw[\W_]?h(?![a-z])|(?<![a-z])m?wh(?![a-z])|watt.?hour|energy(?!.?sav)|consumption")
+_KILOWATTS = re.compile(r"kw(?![a-z])|kilowatt")
 _OTHER_QUANTITY = re.compile(
     r"(^|[\W_])(volts?|voltage|amps|current|temp|temperature|humidity|frequency|power_factor"
     r"|cost|price|rssi|linkquality)$"
@@ -35,8 +40,9 @@ class Heading(NamedTuple):
 
 def channel_name(text: str) -> str:
     """Trimmed, in lower case, with `_` for each run of spaces and no control characters."""
-    words = unicodedata.normalize("NFKC", text).lower().split()
-    return "_".join(filter(None, ("".join(filter(str.isprintable, word)) for word in words)))
+    words = unicodedata.normalize("NFKC", _COLOUR_CODE.sub("", text)).lower().split()
+    name = "_".join(filter(None, ("".join(filter(str.isprintable, word)) for word in words)))
+    return name.rstrip(".")  # Phone keyboards add one.
 
 
 def column_heading(header: str) -> Heading:
@@ -60,4 +66,9 @@ def channel_heading(label: str) -> Heading:
         return Heading(name, "energy")
     if _OTHER_QUANTITY.search(name) or (parts and parts[2] in _OTHER_UNITS):
         return Heading(name, "aside")
-    return Heading(name, "watts")
+    return Heading(name, "watts", _WATTS_PER_UNIT["kw" if _KILOWATTS.search(name) else "w"])
+
+
+def mentions_other_unit(text: str) -> bool:
+    """Whether a title says that what follows is energy or kilowatts."""
+    return bool(re.search(r"\b(k?wh|kw)\b", text, re.IGNORECASE))

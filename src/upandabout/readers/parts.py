@@ -6,10 +6,12 @@ import numpy as np
 
 from upandabout.model.arrays import Times
 from upandabout.model.phrases import spoken_count
-from upandabout.model.readings import Readings, Recording, Series
+from upandabout.model.readings import MAINS, Readings, Recording, Series
 from upandabout.readers.refusals import refusal, require_channels_within_limit
 from upandabout.readers.series import regular_interval
 from upandabout.readers.strays import recorded_period
+
+_LEAST_MAINS_PEAK_WATTS = 30
 
 
 @dataclass(frozen=True)
@@ -42,5 +44,9 @@ def finished_recording(home: str, part: Part) -> Recording:
     if strays := sum(len(times) - int(np.ptp(np.searchsorted(times, [first, last + 1]))) for times in stamps):
         notes.append(
             f"Set aside {spoken_count(strays, 'row')} dated far from the rest: check the device's clock."
+        )
+    if MAINS in power and len(power[MAINS].watts) and 0 < power[MAINS].watts.max() < _LEAST_MAINS_PEAK_WATTS:
+        notes.append(
+            f"Mains never reaches {_LEAST_MAINS_PEAK_WATTS} W: if it is in kW, name it 'mains (kW)'."
         )
     return Recording(home, readings, max(last, span[1]), tuple(notes))

@@ -6,6 +6,7 @@ from pathlib import Path
 
 _FORMAT_EXTENSIONS = re.compile(r"(?<=.)(\.(csv|tsv|txt|parquet|pq))?(\.gz)?$", re.IGNORECASE)
 _PLAIN_FILE = re.compile(r".+\.(csv|tsv|parquet|pq)(\.gz)?", re.IGNORECASE)
+_OTHER_DATA_EXTENSIONS = {".xlsx", ".xls", ".ods", ".zip", ".db", ".h5", ".xml"}
 
 # Unlike their namesakes in pathlib, these do not raise for a name that is too long or out of reach.
 is_folder = os.path.isdir
@@ -22,3 +23,8 @@ def home_name(path: Path) -> str:
 def is_plain_file(path: Path) -> bool:
     """Whether a folder's entry is taken for readings."""
     return bool(_PLAIN_FILE.fullmatch(path.name)) and not is_folder(path)
+
+
+def is_other_data_file(path: Path) -> bool:
+    """Whether someone might expect a folder's entry to be read, though it is not."""
+    return path.suffix.lower() in _OTHER_DATA_EXTENSIONS

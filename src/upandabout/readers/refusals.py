@@ -3,6 +3,7 @@
 from upandabout.model.errors import InputError
 
 MAX_BYTES = 2 * 1024**3
+MAX_FOLDER_BYTES = 16 * 1024**3
 MAX_CELLS = 400_000_000
 MAX_CHANNELS = 250
 MAX_YEARS = 15
@@ -28,9 +29,10 @@ def unopenable(place: object, error: OSError) -> InputError:
     return refusal(place, f"cannot be opened ({error.strerror}); check the path and its permissions")
 
 
-def require_bytes_within_limit(place: object, size: int) -> None:
-    if size > MAX_BYTES:
-        raise refusal(place, f"holds more than {MAX_BYTES / 1024**3:g} GiB; export a shorter period")
+def require_bytes_within_limit(place: object, size: int, is_folder: bool = False) -> None:
+    limit = MAX_FOLDER_BYTES if is_folder else MAX_BYTES
+    if size > limit:
+        raise refusal(place, f"holds more than {limit / 1024**3:g} GiB; export a shorter period")
 
 
 def require_cells_within_limit(place: object, cells: int) -> None:

@@ -17,7 +17,7 @@ def is_rising(times: Times) -> bool:
 
 
 def in_order(times: Times) -> Times:
-    return times if is_rising(times) else np.sort(times)
+    return times if np.all(times[1:] >= times[:-1]) else np.sort(times)
 
 
 def tidy_series(times: Times, watts: Floats) -> Series:

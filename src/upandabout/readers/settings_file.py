@@ -25,14 +25,16 @@ _DAY_NAMES = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday"
 
 def settings_from_file(file: Path, timezone: str | None) -> Settings:
     """`timezone`, if given, takes the place of the file's."""
-    document = _parse(file)
+    document = _with_lower_case_choices(_parse(file))
     require_known_keys(file, document, Settings)
     if timezone is not None:
         document["timezone"] = timezone
     if "timezone" not in document:
         raise refusal(file, 'no time zone is given; pass --timezone, or set timezone = "Europe/London" here')
     document["channels"] = _channels(file, document.get("channels", {}))
-    document["away"] = [_away(*entry) for entry in _entries(file, document, "away", Away)]
+    _require_dates(file, document, "train_until")
+    for place, away in _entries(file, document, "away", Away):
+        _require_dates(place, away, "start", "end")
     document["visits"] = [_visit(*entry) for entry in _entries(file, document, "visits", Visit)]
 
     from pydantic import ValidationError  # Slow to import, and most runs have no settings file.
@@ -75,6 +77,11 @@ def _parse(file: Path) -> dict[str, Any]:
         raise refusal(file, f'{error}; correct the TOML (text and "08:00" go in straight quotes)') from None
 
 
+def _with_lower_case_choices(table: dict[str, Any]) -> dict[str, Any]:
+    choices = (key for key in ("role", "kind", "detector", "method") if isinstance(table.get(key), str))
+    return table | {key: table[key].strip().lower() for key in choices}
+
+
 def _channels(file: Path, tables: object) -> dict[str, Any]:
     if not isinstance(tables, dict) or not all(isinstance(table, dict) for table in tables.values()):
         raise refusal(
@@ -86,7 +93,7 @@ def _channels(file: Path, tables: object) -> dict[str, Any]:
         require_known_keys(place, table, ChannelSettings)
         if channel_name(key) in channels:
             raise refusal(place, f"is a second table for {channel_name(key)}; merge the two")
-        channels[channel_name(key)] = table
+        channels[channel_name(key)] = _with_lower_case_choices(table)
     return channels
 
 
@@ -101,14 +108,15 @@ def _entries(file: Path, document: dict[str, Any], key: str, shape: type) -> lis
     return entries
 
 
-def _away(place: str, table: dict[str, Any]) -> dict[str, Any]:
-    for key, value in table.items():
-        if not re.match(r"\d{4}-\d\d-\d\d", str(value)):
-            raise refusal(place, f"{key} is {quoted(value)}; write 2026-08-01, or 2026-08-01T14:00:00")
-    return table
+def _require_dates(place: object, table: dict[str, Any], *keys: str) -> None:
+    """Pydantic would take a string of digits for seconds since 1970."""
+    for key in keys:
+        if key in table and not re.match(r"\d{4}-\d\d-\d\d", str(table[key])):
+            raise refusal(place, f"{key} is {quoted(table[key])}; write dates year-first, as 2026-08-01")
 
 
 def _visit(place: str, table: dict[str, Any]) -> dict[str, Any]:
+    _require_dates(place, table, "date")
     visit = table | {key: _clock_time(place, key, table[key]) for key in ("start", "end") if key in table}
     if "days" in table:
         if "date" in table or not table["days"]:

@@ -11,8 +11,14 @@ from upandabout.readers.frames import frame_table
 from upandabout.readers.joining import joined
 from upandabout.readers.layouts import read_table
 from upandabout.readers.parts import Part, finished_recording
-from upandabout.readers.paths import home_name, is_plain_file
-from upandabout.readers.refusals import refusal, require_cells_within_limit, unopenable
+from upandabout.readers.paths import home_name, is_other_data_file, is_plain_file
+from upandabout.readers.refusals import (
+    quoted,
+    refusal,
+    require_bytes_within_limit,
+    require_cells_within_limit,
+    unopenable,
+)
 
 __all__ = ["home_name", "read_frame", "read_path"]
 
@@ -52,7 +58,8 @@ def _read_folder(folder: Path, zone: ZoneInfo, report: Progress) -> Part:
     if not files:
         raise refusal(folder, "holds no CSV, Parquet or channel_N.dat files; give the folder of one home")
     sizes = {file: file_size(file) for file in files}
-    total, done = sum(sizes.values()) + 1, 0
+    total, done = max(1, sum(sizes.values())), 0
+    require_bytes_within_limit(folder, total, is_folder=True)
 
     def on_read(file: Path) -> None:
         nonlocal done
@@ -67,4 +74,7 @@ def _read_folder(folder: Path, zone: ZoneInfo, report: Progress) -> Part:
         values += sum(len(series.times) for series in parts[-1].readings.power.values())
         require_cells_within_limit(folder, values)
         on_read(file)
-    return joined(str(folder), parts)
+    part = joined(str(folder), parts)
+    if unread := [entry.name for entry in entries if is_other_data_file(entry)]:
+        part.notes.append(f"Not read, as neither CSV nor Parquet: {', '.join(map(quoted, unread))}.")
+    return part

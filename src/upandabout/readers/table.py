@@ -1,13 +1,18 @@
 """Columns as they were found, whatever held them, and where each cell came from."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from upandabout.model.arrays import Ints
 from upandabout.model.errors import InputError
 from upandabout.readers.refusals import quoted, refusal
+
+POLARS_FAILURES = (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError)
+"""What Polars raises on bytes that it cannot read."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +33,12 @@ class Table:
             f"{self.source}, {place}" + (f", column {quoted(column.name)}" if column.name else ""), problem
         )
 
+    def refusal_of(self, column: pl.Series, problem: str) -> InputError:
+        return refusal(f"{self.source}, column {quoted(column.name)}", problem)
+
+    def type_refusal(self, column: pl.Series, cure: str) -> InputError:
+        return self.refusal_of(column, f"holds {column.dtype.base_type()} values; {cure}")
+
     def reject(self, faulty: pl.Series, column: pl.Series, problem: str) -> None:
         """Refuse the first faulty cell, if there is one. The problem follows the cell's value."""
         if faulty.any():
@@ -46,7 +57,18 @@ class Table:
 
 def as_text(column: pl.Series) -> pl.Series:
     """Trimmed, and null where blank."""
-    return column.cast(pl.String).str.strip_chars().replace("", None)
+    text = column.cast(pl.String)
+    cell = pl.first()
+    # Looking is far cheaper than copying, and most columns need nothing done.
+    is_untidy = (cell.str.strip_chars().str.len_bytes() < cell.str.len_bytes()) | (cell == "")
+    if text.to_frame().lazy().select(is_untidy.any()).collect().item():
+        return text.str.strip_chars().replace("", None)
+    return text
+
+
+def to_array(column: pl.Series, dtype: type[np.number[Any]]) -> NDArray[Any]:
+    """With one copy, where Polars would join the column's chunks and then convert them."""
+    return np.concatenate([chunk.to_numpy() for chunk in column.get_chunks()], dtype=dtype)
 
 
 def is_text(column: pl.Series) -> bool:

@@ -42,11 +42,12 @@ class _Spelling(NamedTuple):
 
 
 def parse_stamps(table: Table, text: pl.Series) -> Stamps:
-    if (first := _spelling_of(text[0])) and not first.has_clock and text.str.len_bytes().n_unique() == 1:
+    day_first, spellings = _parse(text, "%d", "%m")
+    # A spreadsheet may leave out midnight, but not every time of day.
+    if spellings and not any(spelling.has_clock for spelling in spellings):
         raise table.refusal_at(0, text, "has dates with no time of day; write 2026-01-15T07:30:00Z, say")
-    day_first, guessed_order = _parse(text, "%d", "%m")
     stamps = day_first
-    if guessed_order:
+    if any("{a}" in spelling.format for spelling in spellings):
         month_first, _ = _parse(text, "%m", "%d")
         faults = [reading.milliseconds.null_count() for reading in (day_first, month_first)]
         stamps = month_first if faults[1] < faults[0] else day_first
@@ -60,8 +61,8 @@ def parse_stamps(table: Table, text: pl.Series) -> Stamps:
     return stamps
 
 
-def _parse(text: pl.Series, a: str, b: str) -> tuple[Stamps, bool]:
-    """Null where no spelling fits; and whether the order of day and month came into it."""
+def _parse(text: pl.Series, a: str, b: str) -> tuple[Stamps, list[_Spelling]]:
+    """The stamps, null where no spelling fits, and the spellings met."""
     milliseconds = pl.repeat(None, len(text), dtype=pl.Int64, eager=True)
     on_wall_clock = pl.repeat(False, len(text), eager=True)
     tried: list[_Spelling] = []
@@ -76,7 +77,7 @@ def _parse(text: pl.Series, a: str, b: str) -> tuple[Stamps, bool]:
         milliseconds = parsed.zip_with(missing, milliseconds) if tried else parsed
         on_wall_clock = on_wall_clock & ~missing if spelling.has_zone else on_wall_clock | missing
         tried.append(spelling)
-    return Stamps(milliseconds, on_wall_clock), any("{a}" in spelling.format for spelling in tried)
+    return Stamps(milliseconds, on_wall_clock), tried
 
 
 def _spelling_of(stamp: str) -> _Spelling | None:

@@ -7,13 +7,14 @@ import numpy as np
 import polars as pl
 
 from upandabout.model.arrays import Ints, Times
-from upandabout.readers.refusals import quoted, refusal
 from upandabout.readers.strays import EARLIEST, LATEST
-from upandabout.readers.table import Table, as_text, is_text
+from upandabout.readers.table import Table, as_text, is_text, to_array
 from upandabout.readers.time_text import Stamps, parse_stamps
 from upandabout.readers.wall_clock import wall_clock_to_utc
 
 _TICKS_PER_SECOND = (1, 10**3, 10**6, 10**9)
+_EPOCH = re.compile(r"-?\d+(\.\d*)?|\d\.\d{9,}[eE]\+?\d+")
+"""Not 1.76846E+09, which a spreadsheet has rounded to hours."""
 
 
 def read_times(
@@ -22,7 +23,7 @@ def read_times(
     """The times in file order, and notes on what was assumed. The column has no nulls."""
     if is_text(column):
         column = as_text(column)
-        if re.fullmatch(r"[-+]?[\d.]+([eE]\+?\d+)?", column[0]) and column[0].count(".") < 2:
+        if _EPOCH.fullmatch(column[0]):
             return epoch_seconds(table, column), []
         stamps = parse_stamps(table, column)
     elif isinstance(column.dtype, pl.Datetime):
@@ -31,25 +32,28 @@ def read_times(
     elif column.dtype.is_numeric():
         return epoch_seconds(table, column), []
     else:
-        raise refusal(
-            f"{table.source}, column {quoted(column.name)}",
-            f"holds {column.dtype.base_type()} values; give a date with a time of day",
-        )
-    if not stamps.on_wall_clock.any() or re.search("utc|gmt", column.name, re.IGNORECASE):
-        return stamps.milliseconds.to_numpy() // 1000, []
+        raise table.type_refusal(column, "give a date with a time of day")
+    if not stamps.on_wall_clock.any() or _header_says_utc(table, column):
+        return to_array(stamps.milliseconds // 1000, np.int64), []
     milliseconds, notes = wall_clock_to_utc(table, column, stamps, zone, channel_of_row)
     return milliseconds // 1000, notes
+
+
+def _header_says_utc(table: Table, column: pl.Series) -> bool:
+    if re.search(r"[-+] ?0*[1-9]", column.name):
+        raise table.refusal_of(column, "an offset in the header is not read; add it to each time")
+    return bool(re.search("utc|gmt", column.name, re.IGNORECASE))
 
 
 def epoch_seconds(table: Table, column: pl.Series) -> Times:
     """The unit is whichever puts a typical stamp in our own times."""
     if column.dtype == pl.Float32:
-        raise table.refusal_at(0, column, "32-bit floats are too coarse for times; store them as integers")
-    ticks = column if column.dtype == pl.Int64 else column.cast(pl.Float64, strict=False)
-    if ticks.dtype != pl.Int64:
-        ticks = ticks.floor().cast(pl.Int64, strict=False)
+        raise table.type_refusal(column, "they are too coarse for times, so store integers")
+    ticks = column
+    if column.dtype not in (pl.Int64, pl.UInt32):
+        ticks = column.cast(pl.Float64, strict=False).floor().cast(pl.Int64, strict=False)
         table.reject(ticks.is_null(), column, "is not seconds since 1970; correct it, or remove the row")
-    values: Times = ticks.to_numpy()
+    values: Times = to_array(ticks, np.int64)
     sample = np.sort(values[:: len(values) // 1000 + 1])
     typical = int(sample[len(sample) // 2])
     for per_second in _TICKS_PER_SECOND:

@@ -4,8 +4,7 @@ import numpy as np
 import polars as pl
 
 from upandabout.model.arrays import Floats
-from upandabout.readers.refusals import quoted, refusal
-from upandabout.readers.table import Table, is_text
+from upandabout.readers.table import Table, is_text, to_array
 
 _ABSENT = ["", "nan", "null", "none", "na", "n/a", "#n/a", "<na>", "unavailable", "unknown"]
 _EITHER_MARK = r"^[-+]?[1-9]\d{0,2}[.,]\d{3}$"
@@ -20,12 +19,11 @@ def read_watts(table: Table, columns: list[pl.Series]) -> list[Floats]:
 
 
 def _as_watts(table: Table, column: pl.Series) -> Floats:
-    place = f"{table.source}, column {quoted(column.name)}"
     if not column.dtype.is_numeric():
-        raise refusal(place, f"holds {column.dtype.base_type()} values, not watts; remove the column")
-    watts = column.cast(pl.Float32).to_numpy()
-    if watts[0] > _SMALLEST_EPOCH and np.all(watts > _SMALLEST_EPOCH):
-        raise refusal(place, "holds times or serial numbers, not watts; remove the column")
+        raise table.type_refusal(column, "give watts, or remove the column")
+    watts = to_array(column.cast(pl.Float32), np.float32)
+    if _SMALLEST_EPOCH < watts[0] < np.inf and np.all(watts > _SMALLEST_EPOCH):
+        raise table.refusal_of(column, "holds times or serial numbers, not watts; remove the column")
     return watts
 
 
