@@ -4,7 +4,7 @@ BIN := .venv/bin
 .PHONY: demo test lint
 
 demo: .venv/product
-	$(BIN)/python -m upandabout.study.demo demo
+	$(BIN)/python -m upandabout.study.demo demo/simulated-home
 	$(BIN)/upandabout assess demo/simulated-home --report demo/report.html
 
 test: .venv/tools

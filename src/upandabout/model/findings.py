@@ -1,8 +1,8 @@
 """What the engine finds. Every `int` moment is whole seconds since 1970, UTC."""
 
 import datetime as dt
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from upandabout.model.arrays import Floats
 from upandabout.model.settings import Role, Settings
@@ -11,6 +11,7 @@ Status = Literal["learning", "usual", "uncertain", "unusual", "no_data", "away"]
 AlertKind = Literal["no_activity", "cannot_see"]
 GapCause = Literal["no readings", "frozen", "impossible values"]
 Situation = Literal["up_and_about", "no_activity", "cannot_see", "away", "waiting"]
+_Finding = TypeVar("_Finding")
 
 
 class Use(NamedTuple):
@@ -70,6 +71,37 @@ class Alert:
     message: str
     channel: str | None = None
     """Set when one plug cannot be seen while the rest of the home can."""
+
+
+@dataclass(frozen=True)
+class Findings:
+    """Keyed by what never changes, so that a later word on the same thing replaces the earlier."""
+
+    days: dict[dt.date, Day] = field(default_factory=dict)
+    alerts: dict[tuple[int, str, str], Alert] = field(default_factory=dict)
+    uses: dict[tuple[int, str], Use] = field(default_factory=dict)
+    gaps: dict[tuple[int, str, str], Gap] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, days: list[Day], alerts: list[Alert], uses: list[Use], gaps: list[Gap]) -> "Findings":
+        return cls(
+            {day.date: day for day in days},
+            {(alert.raised_at, alert.kind, alert.channel or ""): alert for alert in alerts},
+            {(use.start, use.channel): use for use in uses},
+            {(gap.start, gap.channel, gap.cause): gap for gap in gaps},
+        )
+
+    def updated(self, later: "Findings") -> "Findings":
+        return Findings(
+            self.days | later.days, self.alerts | later.alerts, self.uses | later.uses, self.gaps | later.gaps
+        )
+
+    def in_order(self) -> tuple[tuple[Day, ...], tuple[Alert, ...], tuple[Use, ...], tuple[Gap, ...]]:
+        return _by_key(self.days), _by_key(self.alerts), _by_key(self.uses), _by_key(self.gaps)
+
+
+def _by_key(table: dict[Any, _Finding]) -> tuple[_Finding, ...]:
+    return tuple(table[key] for key in sorted(table))
 
 
 @dataclass(frozen=True)

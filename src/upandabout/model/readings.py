@@ -16,7 +16,7 @@ _LONGEST_BLOCK_S = 400 * 86_400
 
 @dataclass(frozen=True)
 class Series:
-    """One channel's readings: int64 times, strictly rising, and float32 watts. A missing reading is absent."""
+    """One channel: int64 times, strictly rising, and float32 watts. A missing reading is absent."""
 
     times: Times
     watts: Floats
@@ -27,6 +27,14 @@ class Series:
         """The readings that a live monitor would have received in [start, end)."""
         first, last = np.searchsorted(self.times, [start - self.interval_s, end - self.interval_s])
         return Series(self.times[first:last], self.watts[first:last], self.interval_s)
+
+    def joined(self, later: "Series") -> "Series":
+        """Where both have a reading for the same time, the later word stands."""
+        times, watts = np.append(self.times, later.times), np.append(self.watts, later.watts)
+        if len(self.times) and len(later.times) and later.times[0] <= self.times[-1]:
+            times, places = np.unique(times[::-1], return_index=True)
+            watts = watts[::-1][places]
+        return Series(times, watts, later.interval_s)
 
 
 @dataclass(frozen=True)
@@ -53,6 +61,12 @@ class Readings:
                 for name, times in self.switch_ons.items()
             },
         )
+
+    def joined(self, later: "Readings") -> "Readings":
+        power = {name: self.power[name].joined(later.power[name]) for name in self.power.keys() & later.power}
+        both = self.switch_ons.keys() & later.switch_ons
+        switch_ons = {name: np.union1d(self.switch_ons[name], later.switch_ons[name]) for name in both}
+        return Readings(self.power | later.power | power, self.switch_ons | later.switch_ons | switch_ons)
 
 
 @dataclass(frozen=True)

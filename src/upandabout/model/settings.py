@@ -117,7 +117,7 @@ class Settings:
     def __post_init__(self) -> None:
         find_zone(self.timezone)
         _require_between("false_alarms_per_month", self.false_alarms_per_month, 0.05, 30)
-        _require_between("longest_silence_hours", self.longest_silence_hours, 1, 48)
+        _require_between("longest_silence_hours", self.longest_silence_hours, 2, 48)
         _require_choice("detector", self.detector, get_args(Detector))
         _require_choice("method", self.method, get_args(Method))
         _require_choice("window_hours", self.window_hours, WINDOW_HOURS)

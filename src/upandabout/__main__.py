@@ -1,0 +1,3 @@
+from upandabout.cli.main import main
+
+main()

@@ -1,0 +1,121 @@
+"""The Python API: paths or frames in, Polars frames out."""
+
+import os
+import time
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from upandabout.homes import assess_home, read_home
+from upandabout.model.errors import InputError
+from upandabout.model.findings import Assessment, Standing
+from upandabout.report.saving import save_privately
+
+AnyPath = str | os.PathLike[str]
+_MASSES = dict.fromkeys(("normal", "abnormal", "unknown"), pl.Float64)
+
+
+def _moments(zone: str, *columns: str) -> pl.Expr:
+    return pl.from_epoch(pl.col(*columns), "s").dt.replace_time_zone("UTC").dt.convert_time_zone(zone)
+
+
+def _path_or_frame(source: object) -> object:
+    return Path(source).expanduser() if isinstance(source, str | os.PathLike) else source
+
+
+@dataclass(frozen=True, repr=False)
+class Result:
+    """One home's assessment. Times are on the home's clock; `.to_pandas()` converts any frame."""
+
+    assessment: Assessment
+
+    def __repr__(self) -> str:
+        found = self.assessment
+        return f"<Result {found.home}: {len(found.days)} days, {len(found.alerts)} alerts>"
+
+    @property
+    def standing(self) -> Standing:
+        return self.assessment.standing
+
+    @cached_property
+    def days(self) -> pl.DataFrame:
+        schema = {"date": pl.Date, "status": pl.String, "belief": pl.Float64, "plausibility": pl.Float64}
+        rest = {"reasons": pl.List(pl.String), "coverage": pl.Float64, "finished": pl.Boolean}
+        return self._frame(self.assessment.days, schema | rest)
+
+    @cached_property
+    def windows(self) -> pl.DataFrame:
+        rows = [(day.date, *window) for day in self.assessment.days for window in day.windows]
+        return pl.DataFrame(rows, {"date": pl.Date, "start": pl.String, **_MASSES}, orient="row")
+
+    @cached_property
+    def alerts(self) -> pl.DataFrame:
+        schema = {"kind": pl.String, "raised_at": pl.Int64, "cleared_at": pl.Int64, "message": pl.String}
+        return self._frame(self.assessment.alerts, schema | {"channel": pl.String}, "raised_at", "cleared_at")
+
+    @cached_property
+    def uses(self) -> pl.DataFrame:
+        schema = {"channel": pl.String, "start": pl.Int64, "end": pl.Int64, "by_hand": pl.Boolean}
+        uses = self._frame(self.assessment.uses, schema | {"sign_of_life": pl.Boolean}, "start", "end")
+        return uses.rename({"channel": "appliance"})
+
+    @cached_property
+    def gaps(self) -> pl.DataFrame:
+        schema = {"channel": pl.String, "start": pl.Int64, "end": pl.Int64, "cause": pl.String}
+        return self._frame(self.assessment.gaps, schema, "start", "end")
+
+    @cached_property
+    def channels(self) -> pl.DataFrame:
+        texts = dict.fromkeys(("name", "role", "role_reason"), pl.String)
+        schema = {**texts, "standby_watts": pl.Float64, "running_watts": pl.Float64, "first_seen": pl.Int64}
+        return self._frame(self.assessment.channels, schema, "first_seen")
+
+    def write_report(self, file: AnyPath) -> None:
+        """The same page as `--report`."""
+        from upandabout.report.page import render_page
+
+        save_privately(Path(file).expanduser(), render_page(self.assessment, int(time.time())))
+
+    def _frame(self, records: tuple[object, ...], schema: dict[str, Any], *moments: str) -> pl.DataFrame:
+        frame = pl.DataFrame({name: [getattr(record, name) for record in records] for name in schema}, schema)
+        return frame.with_columns(_moments(self.assessment.settings.timezone, name) for name in moments)
+
+
+def read(source: object, timezone: str | None = None) -> pl.DataFrame:
+    """A file, folder or frame as `time, channel, watts`, or as `time, appliance` for a list of switch-ons."""
+    recording, settings = read_home(_path_or_frame(source), None, {"timezone": timezone})
+    power, switch_ons = recording.readings.power, recording.readings.switch_ons
+    if power and switch_ons:
+        raise InputError(f"{source}: holds both watts and lists of switch-ons; read its files one by one")
+    frames = [
+        pl.DataFrame({"time": series.times, "watts": series.watts}).select(
+            "time", pl.lit(name).alias("channel"), "watts"
+        )
+        for name, series in power.items()
+    ]
+    frames += [
+        pl.DataFrame({"time": times}).with_columns(appliance=pl.lit(name))
+        for name, times in switch_ons.items()
+    ]
+    frame = pl.concat(frames)
+    if power and recording.end > max(int(s.times.max(initial=0)) + s.interval_s for s in power.values()):
+        # Rows that were empty to the end say that the home could not be seen: that must not be lost.
+        frame = pl.concat(
+            [frame, frame.tail(1).with_columns(time=recording.end, watts=None).cast(frame.schema)]
+        )
+    return frame.with_columns(_moments(settings.timezone, "time"))
+
+
+def assess(
+    source: object, timezone: str | None = None, *, config: AnyPath | None = None, **settings: object
+) -> Result:
+    """Assesses one home: a file, a folder, or a Polars or pandas frame laid out as a file would be.
+
+    `settings` are the keys of `home.toml`, such as `method="alcala2017"`, and win over that file.
+    Raises `InputError`, whose message is one line for the user.
+    """
+    file = Path(config).expanduser() if config else None
+    return Result(assess_home(_path_or_frame(source), file, {**settings, "timezone": timezone}))

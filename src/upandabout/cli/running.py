@@ -1,0 +1,87 @@
+"""What the commands do once their options are known."""
+
+import sys
+import time
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from upandabout.cli.console import progress_bar, tell
+from upandabout.homes import assess_home
+from upandabout.model.errors import InputError
+from upandabout.model.findings import Assessment
+from upandabout.readers.home_toml import find_settings_file
+from upandabout.report.json_lines import assessment_json, use_json
+from upandabout.report.saving import require_report_name, save_privately
+
+
+def _assessed(path: Path, config: Path | None, overrides: Mapping[str, object]) -> Assessment:
+    with progress_bar(f"Reading {path.name}") as progress:
+        assessment = assess_home(path, config, overrides, progress)
+    tell(f"{assessment.home}: {note}" for note in assessment.notes)
+    return assessment
+
+
+def _show(assessment: Assessment, as_json: bool, report: Path | None) -> None:
+    now = int(time.time())
+    if as_json:
+        print(assessment_json(assessment), flush=True)
+    else:
+        from rich.console import Console
+
+        from upandabout.report.terminal import print_assessment
+
+        print_assessment(assessment, Console(), now)
+    if report:
+        from upandabout.report.page import render_page
+
+        save_privately(report, render_page(assessment, now))
+        tell([f"The report is in {report}"])
+
+
+def assess_homes(
+    paths: Sequence[Path],
+    config: Path | None,
+    overrides: Mapping[str, object],
+    as_json: bool,
+    report: Path | None,
+) -> bool:
+    """Whether every home could be assessed. One that cannot does not stop the others."""
+    if report:
+        require_report_name(report)
+        if len(paths) > 1:
+            raise InputError(f"{report}: a report is about one home, and {len(paths)} were given; give one")
+    found = [None if config else find_settings_file(path) for path in paths]
+    shared = {
+        file for file, homes in Counter(found).items() if file and homes > 1 and file.name == "home.toml"
+    }
+    failures = 0
+    for path, settings_file in zip(paths, found, strict=True):
+        try:
+            if settings_file in shared:
+                # One home's holiday would silence its neighbours' alerts.
+                raise InputError(
+                    f"{path}: {settings_file} lies beside several homes; name it after its own home, "
+                    "or pass it as --config to apply it to all"
+                )
+            _show(_assessed(path, config, overrides), as_json, report)
+        except InputError as error:
+            tell([f"upandabout: {error}"])
+            failures += 1
+    return not failures
+
+
+def list_uses(
+    path: Path, config: Path | None, overrides: Mapping[str, object], as_json: bool, everything: bool
+) -> None:
+    assessment = _assessed(path, config, {**overrides, "method": "default"})
+    zone = assessment.settings.zone
+    uses = [use for use in assessment.uses if everything or use.by_hand]
+    if as_json:
+        sys.stdout.writelines(f"{use_json(use, zone)}\n" for use in uses)
+    else:
+        from rich.console import Console
+
+        from upandabout.report.terminal import print_uses
+
+        print_uses(uses, zone, Console())

@@ -1,0 +1,123 @@
+"""The one engine. A file, a live feed and a fleet all go through `advance`.
+
+Each call moves the checkpoint to the last local midnight, then replays the day so far from it without
+keeping the result. So the only places at which the work is ever split are midnights.
+"""
+
+from collections.abc import Callable
+from copy import deepcopy
+from dataclasses import replace
+from typing import NamedTuple
+
+from upandabout.model.clock import DAY, Clock
+from upandabout.model.errors import InputError
+from upandabout.model.findings import Assessment, Channel, Findings
+from upandabout.model.readings import Readings, Recording
+from upandabout.model.settings import Settings
+from upandabout.model.stretch import Stretch
+from upandabout.routine.alerts import find_alerts
+from upandabout.routine.day_grid import DayGrid
+from upandabout.routine.diary import KEPT_DAYS
+from upandabout.routine.normality import LEARNING_DAYS, judge_days
+from upandabout.routine.outlook import describe_standing
+from upandabout.routine.published import score_as_published
+from upandabout.routine.usual_day import describe_usual_day
+from upandabout.routine.watch import Watch, keep_watch
+from upandabout.sensing.home import sense_home
+from upandabout.state import Checkpoint, State
+
+
+class _Step(NamedTuple):
+    stretch: Stretch
+    after: Checkpoint
+    findings: Findings
+    channels: tuple[Channel, ...]
+
+
+def _step(before: Checkpoint, readings: Readings, until: int, settings: Settings) -> _Step:
+    clock = Clock(settings.zone, before.at - KEPT_DAYS * DAY, until)
+    stretch = Stretch(settings, clock, before.began, before.at, until)
+    sensed = sense_home(before.sensing, readings.known_within(before.at, until), stretch)
+    diary = before.diary
+    for name, channel in sensed.channels.items():
+        diary = diary.extended(name, channel.signs, channel.watched, channel.blind)
+    watched = keep_watch(before.watch, diary, stretch)
+    alerts = find_alerts(before.open_alerts, watched, diary, sensed.gaps, stretch)
+    normality, days = judge_days(before.normality, DayGrid(diary, stretch), alerts)
+
+    watch = replace(watched.watch, ledger=watched.watch.ledger.trimmed(until))
+    open_alerts = tuple(alert for alert in alerts if alert.cleared_at is None)
+    after = Checkpoint(
+        before.began, until, watch, sensed.memory, diary.trimmed(until), normality, open_alerts
+    )
+    uses = [use for channel in sensed.channels.values() for use in channel.uses]
+    findings = Findings.of(days, alerts, uses, sensed.gaps)
+    return _Step(stretch, after, findings, tuple(channel.channel for channel in sensed.channels.values()))
+
+
+def _close_days(state: State, readings: Readings, until: int) -> tuple[State, Findings]:
+    if until < state.until:
+        raise ValueError("`until` cannot go back")
+    settings, checkpoint = state.settings, state.checkpoint
+    readings = state.today.joined(readings)
+    span = readings.span()
+    if span and span[1] >= until:
+        raise ValueError("every reading must have arrived before `until`")
+    if checkpoint is None:
+        if span is None:
+            return replace(state, until=until), Findings()
+        began = span[0]
+        checkpoint = Checkpoint(began, int(Clock(settings.zone, began, began).midnight(began)), Watch(began))
+    elif span and span[0] < max(checkpoint.at, checkpoint.began):
+        raise ValueError("these readings belong to a closed day; advance from a state saved before it")
+
+    findings = Findings()
+    midnight = int(Clock(settings.zone, until, until).midnight(until - 1))
+    if midnight > checkpoint.at:
+        _, checkpoint, findings, _ = _step(checkpoint, readings, midnight, settings)
+    # A copy, or the slices would keep the whole block alive.
+    today = deepcopy(readings.known_within(midnight, until))
+    return State(settings, checkpoint, today, until), findings
+
+
+def advance(state: State, readings: Readings, until: int) -> tuple[State, Findings]:
+    """Takes in readings that arrived before `until`, and judges everything up to it.
+
+    The findings cover the time from the previous call's last midnight, so that a late reading revises its
+    own day. Merge them with `Findings.updated`.
+    """
+    state, findings = _close_days(state, readings, until)
+    if state.checkpoint is not None:
+        findings = findings.updated(_step(state.checkpoint, state.today, until, state.settings).findings)
+    return state, findings
+
+
+def assess_recording(
+    recording: Recording, settings: Settings, progress: Callable[[float], None] | None = None
+) -> Assessment:
+    """`advance` over a whole recording, with the day so far replayed only once, at the end."""
+    state, findings = State(settings), Findings()
+    for readings, until in recording.blocks():
+        state, closed = _close_days(state, readings, until)
+        findings = findings.updated(closed)
+        if progress and state.checkpoint:
+            progress((until - state.checkpoint.began) / (recording.end + 1 - state.checkpoint.began))
+    if state.checkpoint is None:
+        raise InputError("there are no readings, only empty cells; export the data again")
+
+    stretch, now, today, channels = _step(state.checkpoint, state.today, state.until, settings)
+    findings = findings.updated(today)
+    days_left = max(LEARNING_DAYS - state.checkpoint.normality.covered_days, 0)
+    by_hand = [channel.name for channel in channels if channel.role in ("hand-operated", None)]
+    assessment = Assessment(
+        recording.home,
+        settings,
+        now.began,
+        recording.end,
+        *findings.in_order(),
+        channels,
+        describe_standing(now.watch, now.diary, now.open_alerts, channels, days_left, stretch),
+        describe_usual_day(DayGrid(now.diary, stretch), by_hand),
+        recording.notes,
+    )
+    return assessment if settings.method == "default" else score_as_published(assessment)

@@ -1,0 +1,61 @@
+"""One home from a path or a frame to its assessment: the way that the command and the Python API share."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from upandabout.engine import assess_recording
+from upandabout.model.errors import InputError
+from upandabout.model.findings import Assessment
+from upandabout.model.phrases import spoken_list
+from upandabout.model.readings import Recording
+from upandabout.model.settings import Settings
+from upandabout.readers.home_toml import find_settings_file, load_settings
+from upandabout.readers.sources import read_frame, read_path
+
+Progress = Callable[[float], None]
+_READING_SHARE = 0.6
+
+
+def read_home(
+    source: object, config: Path | None, overrides: Mapping[str, object], progress: Progress | None = None
+) -> tuple[Recording, Settings]:
+    """`source` is a Path or a frame."""
+    if not isinstance(source, Path):
+        settings = load_settings(config, overrides)
+        return read_frame(source, "home", settings.zone), settings
+    config = config or find_settings_file(source)
+    try:
+        settings = load_settings(config, overrides)
+    except InputError as error:
+        raise (error if config and str(config) in str(error) else InputError(f"{source}: {error}")) from None
+    recording = read_path(source, settings.zone, progress)
+    if config:
+        recording = replace(recording, notes=(f"Settings were taken from {config.name}.", *recording.notes))
+    return recording, settings
+
+
+def assess_home(
+    source: object,
+    config: Path | None,
+    overrides: Mapping[str, object],
+    progress: Progress = lambda share: None,
+) -> Assessment:
+    recording, settings = read_home(source, config, overrides, lambda share: progress(share * _READING_SHARE))
+    try:
+        _require_known_channels(recording, settings)
+        return assess_recording(
+            recording, settings, lambda share: progress(1 - (1 - share) * (1 - _READING_SHARE))
+        )
+    except InputError as error:
+        raise InputError(f"{source if isinstance(source, Path) else 'the frame'}: {error}") from None
+
+
+def _require_known_channels(recording: Recording, settings: Settings) -> None:
+    """A misspelt name would leave a fridge trusted that the user believes to be set aside."""
+    known = sorted({*recording.readings.power, *recording.readings.switch_ons})
+    if unknown := sorted(settings.channels.keys() - set(known)):
+        raise InputError(
+            f"the settings name the channel {unknown[0]!r}, which is not in the readings; "
+            f"correct or remove it (there are {spoken_list(known)})"
+        )

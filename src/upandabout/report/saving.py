@@ -1,0 +1,24 @@
+"""Writes a report. It shows when a home is empty, so only its owner may read it."""
+
+import tempfile
+from pathlib import Path
+
+from upandabout.model.errors import InputError
+
+
+def require_report_name(file: Path) -> None:
+    """Keeps a slip on the command line from overwriting readings or settings."""
+    if file.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"{file}: a report is a web page; give a name that ends in .html")
+
+
+def save_privately(file: Path, page: str) -> None:
+    require_report_name(file)
+    try:
+        with tempfile.TemporaryDirectory(dir=file.parent) as folder:
+            draft = Path(folder, "report")
+            draft.touch(mode=0o600)
+            draft.write_text(page, encoding="utf-8", errors="replace")
+            draft.replace(file)
+    except OSError as error:
+        raise InputError(f"{file}: cannot be written ({error.strerror}); choose another place") from None

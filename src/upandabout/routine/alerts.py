@@ -1,0 +1,108 @@
+"""Raises and clears alerts, and puts their reasons into words."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+from upandabout.model.clock import DAY, HOUR
+from upandabout.model.findings import Alert, AlertKind, Gap, GapCause
+from upandabout.model.phrases import spoken_duration, spoken_moment, spoken_name
+from upandabout.model.spans import Spans
+from upandabout.model.stretch import Stretch
+from upandabout.routine.diary import Diary, Track
+from upandabout.routine.watch import Watched
+
+HOME_UNSEEN_FOR = 3 * HOUR
+PLUG_UNSEEN_FOR = 6 * HOUR
+_CAUSES: dict[GapCause, str] = {
+    "frozen": "the readings are frozen at one value",
+    "impossible values": "the readings are impossible values",
+    "no readings": "no readings are arriving",
+}
+
+
+def _last_seen(moment: int, diary: Diary, stretch: Stretch) -> str:
+    last = diary.last_sign(moment)
+    if last is None or moment - last[0] > 90 * DAY:
+        return "There is no recent sign of life."
+    when = spoken_moment(last[0], stretch.clock.zone)
+    return f"The last sign of life was the {spoken_name(last[1])} at {when}."
+
+
+def _cause(moment: int, gaps: Sequence[Gap], channels: Sequence[str]) -> str:
+    causes = {
+        gap.cause for gap in gaps if gap.channel in channels and gap.start <= moment < (gap.end or moment + 1)
+    }
+    return next((words for cause, words in _CAUSES.items() if cause in causes), _CAUSES["no readings"])
+
+
+def _no_activity(moment: int, diary: Diary, stretch: Stretch) -> str:
+    due = spoken_moment(moment, stretch.clock.zone)
+    return f"Nobody has been seen, and someone was expected by {due}. {_last_seen(moment, diary, stretch)}"
+
+
+def _home_unseen(moment: int, diary: Diary, gaps: Sequence[Gap], stretch: Stretch) -> str:
+    watched = [name for name, track in diary.tracks.items() if track.watched.contains(moment)]
+    if not watched:
+        return "No plug is on an appliance that a person switches by hand."
+    if diary.seen.contains(moment):
+        opening = "Cannot tell whether anyone is about: readings were missing when someone is usually seen."
+    else:
+        opening = f"The plugs show nothing: {_cause(moment, gaps, watched)}."
+    return f"{opening} {_last_seen(moment, diary, stretch)}"
+
+
+def _plug_unseen(name: str, gaps: Sequence[Gap], moment: int) -> str:
+    return (
+        f"The {spoken_name(name)} has not been seen for {spoken_duration(PLUG_UNSEEN_FOR)}: "
+        f"{_cause(moment, gaps, [name])}. The other plugs are still watched."
+    )
+
+
+def _plug_outages(track: Track, already_open: bool, diary: Diary, stretch: Stretch) -> Spans:
+    """From when a plug had long been missed while the rest of the home was seen, until it came back."""
+    pairs = [(stretch.start - 1, int(track.missed.last_end(stretch.start - 1)))] if already_open else []
+    for start, end in track.missed - ~diary.seen - stretch.away:
+        raised, week = start + PLUG_UNSEEN_FOR, (start - 7 * DAY, start)
+        if stretch.start <= raised < end:
+            could_have_been_seen = (track.watched - ~diary.seen).seconds_between(*week)
+            # An iron that is unplugged between uses is not lost.
+            if 2 * track.seen.seconds_between(*week) >= could_have_been_seen:
+                pairs.append((raised, int(track.missed.last_end(raised))))
+    return Spans.of_pairs(pairs)
+
+
+def _follow(
+    kind: AlertKind,
+    channel: str | None,
+    spans: Spans,
+    explain: Callable[[int], str],
+    still_open: Sequence[Alert],
+    stretch: Stretch,
+) -> Iterator[Alert]:
+    """One alert for each span; the span that was running at the start continues the open one."""
+    for alert in still_open:
+        if (alert.kind, alert.channel) == (kind, channel):
+            spans |= Spans.of(stretch.start - 1, stretch.start)
+            end = int(spans.last_end(stretch.start - 1))
+            spans = spans.within(end, stretch.until)
+            yield replace(alert, cleared_at=None if end == stretch.until else end)
+    for start, end in spans.within(stretch.start, stretch.until):
+        yield Alert(kind, start, None if end == stretch.until else end, explain(start), channel)
+
+
+def find_alerts(
+    still_open: Sequence[Alert], watched: Watched, diary: Diary, gaps: Sequence[Gap], stretch: Stretch
+) -> list[Alert]:
+    """The alerts that were open at the start, brought up to date, and the new ones."""
+    follow = partial(_follow, still_open=still_open, stretch=stretch)
+    blind = (~diary.seen).within(stretch.began, stretch.until)
+    unseen = (Spans.of(blind.starts + HOME_UNSEEN_FOR, blind.ends) - stretch.away) | watched.in_doubt
+    alerts = [
+        *follow("no_activity", None, watched.overdue, lambda at: _no_activity(at, diary, stretch)),
+        *follow("cannot_see", None, unseen, lambda at: _home_unseen(at, diary, gaps, stretch)),
+    ]
+    for name, track in diary.tracks.items():
+        outages = _plug_outages(track, any(alert.channel == name for alert in still_open), diary, stretch)
+        alerts += follow("cannot_see", name, outages, partial(_plug_unseen, name, gaps))
+    return alerts

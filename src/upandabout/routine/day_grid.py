@@ -1,0 +1,114 @@
+"""The diary laid out by day, channel and time of day."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from upandabout.model.arrays import Flags, Floats, Ints, Times
+from upandabout.model.clock import DAY, HOUR, TICK, TICKS_A_DAY
+from upandabout.model.spans import Spans
+from upandabout.model.stretch import Stretch
+from upandabout.routine.diary import REMEMBERED_DAYS, Diary
+
+SLACK = HOUR
+"""A use this far outside a window still keeps the window's habit."""
+WELL_SEEN = 0.9
+BARELY_SEEN = 0.5
+
+
+def window_names(window_hours: int) -> list[str]:
+    return [f"{hour:02}:00" for hour in range(0, 24, window_hours)]
+
+
+def any_between(flags: Flags, firsts: Ints, lasts: Ints) -> Flags:
+    """Along the last axis, whether any is set in each [first, last), which may overhang the ends."""
+    length = flags.shape[-1]
+    totals = np.zeros((*flags.shape[:-1], length + 1), np.uint8)
+    np.cumsum(flags, axis=-1, dtype=np.uint8, out=totals[..., 1:])
+    return totals[..., lasts.clip(0, length)] > totals[..., firsts.clip(0, length)]
+
+
+def share_within(spans: Spans, starts: Times, ends: Times) -> Floats:
+    return np.asarray(spans.seconds_between(starts, ends) / np.maximum(ends - starts, 1))
+
+
+@dataclass(frozen=True)
+class DayGrid:
+    """Its rows are the stretch's days, after the remembered days before them."""
+
+    diary: Diary
+    stretch: Stretch
+
+    @cached_property
+    def days(self) -> Ints:
+        first = max(
+            self.stretch.days[0] - REMEMBERED_DAYS - 1, int(self.stretch.clock.day(self.stretch.began))
+        )
+        return np.arange(first, self.stretch.days[-1] + 1)
+
+    @property
+    def judged(self) -> slice:
+        """The rows of the stretch's own days."""
+        return slice(-len(self.stretch.days), None)
+
+    @cached_property
+    def ticks(self) -> Flags:
+        """[day, channel, tick]: whether there was a sign of life."""
+        ticks = np.zeros((len(self.days), len(self.diary.tracks), TICKS_A_DAY), bool)
+        for channel, track in enumerate(self.diary.tracks.values()):
+            day, tick = np.divmod(self.stretch.clock.wall(track.signs) // TICK, TICKS_A_DAY)
+            kept = day >= self.days[0]
+            ticks[day[kept] - self.days[0], channel, tick[kept]] = True
+        return ticks
+
+    @cached_property
+    def window_ticks(self) -> Ints:
+        """The windows' edges."""
+        return np.arange(0, TICKS_A_DAY + 1, self.stretch.settings.window_hours * HOUR // TICK)
+
+    @cached_property
+    def edges(self) -> Times:
+        """[day, edge]: the windows' edges as moments."""
+        return self.stretch.clock.utc(self.days[:, None] * DAY + self.window_ticks * TICK)
+
+    @cached_property
+    def used(self) -> Flags:
+        """[day, channel, window]"""
+        return any_between(self.ticks, self.window_ticks[:-1], self.window_ticks[1:])
+
+    @cached_property
+    def used_nearby(self) -> Flags:
+        """[day, channel, window], with SLACK on either side."""
+        return any_between(
+            self.ticks, self.window_ticks[:-1] - SLACK // TICK, self.window_ticks[1:] + SLACK // TICK
+        )
+
+    @cached_property
+    def seen(self) -> Flags:
+        """[day, channel, window]: whether nearly all of the window so far could be seen."""
+        edges = np.minimum(self.edges, self.stretch.until)
+        seen = np.zeros_like(self.used)
+        for channel, track in enumerate(self.diary.tracks.values()):
+            seen[:, channel] = share_within(track.seen, edges[:, :-1], edges[:, 1:]) >= WELL_SEEN
+        return seen
+
+    @cached_property
+    def over(self) -> Flags:
+        """[day, window]: whether it is too late for a use to come."""
+        return np.minimum(self.edges[:, 1:] + SLACK, self.edges[:, -1:]) <= self.stretch.until
+
+    def _share_so_far(self, spans: Spans) -> Floats:
+        return share_within(spans, self.edges[:, 0], np.minimum(self.edges[:, -1], self.stretch.until))
+
+    @cached_property
+    def coverage(self) -> Floats:
+        return self._share_so_far(self.diary.seen)
+
+    @cached_property
+    def away(self) -> Floats:
+        return self._share_so_far(self.stretch.away)
+
+    @cached_property
+    def silent(self) -> Flags:
+        return np.asarray(~self.ticks.any(axis=(1, 2)))

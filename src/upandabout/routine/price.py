@@ -1,0 +1,46 @@
+"""Turns the user's dial, false alarms a month, into this home's price on a false alarm."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from upandabout.model.arrays import Ints, Times, no_times
+from upandabout.model.clock import DAY
+from upandabout.model.stretch import Stretch
+from upandabout.routine.deadline import PRICES
+
+_REMEMBERED_DAYS = 365
+_MONTH_DAYS = 30
+# A home has too few false alarms to go on at first, so it starts with months of a typical home's.
+_PRIOR_MONTHS = 3
+_PRICE_OF_ONE_A_MONTH = 200
+
+
+@dataclass(frozen=True)
+class Ledger:
+    """The last year's ordinary silences, each with the number of PRICES at which it would have alerted."""
+
+    ended_at: Times = field(default_factory=no_times)
+    alerts: Ints = field(default_factory=no_times)
+
+    def extended(self, ends: Times, deadlines: Times) -> "Ledger":
+        alerts = (deadlines < ends[:, None]).sum(axis=1)
+        # One that no price would have spared is no reason to pay more.
+        return Ledger(np.append(self.ended_at, ends), np.append(self.alerts, alerts * (alerts < len(PRICES))))
+
+    def trimmed(self, until: int) -> "Ledger":
+        kept = self.ended_at >= until - (_REMEMBERED_DAYS + 7) * DAY
+        return Ledger(self.ended_at[kept], self.alerts[kept])
+
+    def pick(self, deadlines: Times, moments: Times, stretch: Stretch) -> Times:
+        """From [moment, price], the deadlines at the lowest price that had kept to the dial by then."""
+        days, today = stretch.clock.day(self.ended_at), stretch.clock.day(moments)
+        first, last = days.searchsorted(today - _REMEMBERED_DAYS), days.searchsorted(today)
+        tally = np.zeros((len(days) + 1, len(PRICES)), np.int64)
+        tally[1:] = np.cumsum(self.alerts[:, None] > np.arange(len(PRICES)), axis=0)
+        days_at_home = np.append(0, np.cumsum(np.diff(days, prepend=-1) > 0))
+        months = (days_at_home[last] - days_at_home[first])[:, None] / _MONTH_DAYS + _PRIOR_MONTHS
+        rates = (tally[last] - tally[first] + _PRIOR_MONTHS * _PRICE_OF_ONE_A_MONTH / PRICES) / months
+        too_low = (rates[:, :-1] > stretch.settings.false_alarms_per_month).sum(axis=1)
+        picked: Times = deadlines[np.arange(len(moments)), too_low]
+        return picked

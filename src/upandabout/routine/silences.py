@@ -1,0 +1,47 @@
+"""The times between signs of life, and which of them can be learnt from."""
+
+import numpy as np
+
+from upandabout.model.arrays import Flags, Times
+from upandabout.model.clock import DAY, HOUR, MINUTE
+from upandabout.model.spans import Spans
+from upandabout.routine.diary import SHARE_DAYS, Diary
+
+SHORTEST = 90 * MINUTE
+"""No deadline is shorter, so shorter silences need neither a deadline nor learning."""
+LONGEST = 30 * HOUR
+"""No deadline is longer, and a longer silence is an absence. Over a day, for those who boil once daily."""
+_DEAD_AFTER = 12 * HOUR
+
+
+def channels_relied_on(diary: Diary, moments: Times) -> Flags:
+    """[moment, channel]: those that were alive lately or, where none was, all that could show a person."""
+    tracks, shape = diary.tracks.values(), (len(diary.tracks), len(moments))
+    watched = np.array([track.watched.contains(moments) for track in tracks], bool).reshape(shape).T
+    lately = [track.seen.last_end(moments) > moments - _DEAD_AFTER for track in tracks]
+    alive = watched & np.array(lately, bool).reshape(shape).T
+    return np.where(alive.any(axis=1, keepdims=True), alive, watched)
+
+
+def can_learn_from(diary: Diary, starts: Times, ends: Times, relied_on: Flags, away: Spans) -> Flags:
+    """Whether each silence was the resident's own: no absence, and no outage of the channels that matter."""
+    lengths = ends - starts
+    weights, missed = np.zeros_like(starts), np.zeros_like(starts)
+    for track, relied in zip(diary.tracks.values(), relied_on.T, strict=True):
+        weight = track.signs_between(starts - SHARE_DAYS * DAY, starts + 1) * relied
+        weights += weight
+        missed += weight * track.missed.seconds_between(starts, ends)
+    seen = (missed <= weights * lengths // 20) & (
+        10 * diary.seen.seconds_between(starts, ends) >= 9 * lengths
+    )
+    at_home = (lengths < LONGEST) & (away.seconds_between(starts, ends) == 0)
+    return np.asarray(seen & at_home & (lengths > SHORTEST))
+
+
+def ordinary_silences(diary: Diary, relied_on: Flags, away: Spans) -> tuple[Times, Times]:
+    """The starts and ends of the silences that these channels alone would have shown."""
+    signs = diary.signs_of(relied_on)
+    long = np.flatnonzero(np.diff(signs) > SHORTEST)
+    starts, ends = signs[long], signs[long + 1]
+    ordinary = can_learn_from(diary, starts, ends, relied_on[None, :], away)
+    return starts[ordinary], ends[ordinary]

@@ -1,0 +1,135 @@
+"""One channel over one stretch: its role, uses and signs of life."""
+
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from upandabout.model.arrays import Floats, Times
+from upandabout.model.clock import MINUTE
+from upandabout.model.findings import Channel, Use
+from upandabout.model.settings import ChannelSettings, Role
+from upandabout.model.spans import FOREVER, Spans
+from upandabout.model.stretch import Stretch
+from upandabout.sensing.briefness import learn_briefness
+from upandabout.sensing.coverage import LastReading, Trace
+from upandabout.sensing.kinds import MANNERS, suggested_by
+from upandabout.sensing.levels import Histograms, learn_levels
+from upandabout.sensing.rhythm import Rhythm
+from upandabout.sensing.roles import Roles, decide_roles
+from upandabout.sensing.runs import OFF, find_runs
+from upandabout.sensing.uses import REST_OF_A_STRANGER, Habits, UseTable, join_runs, worth_keeping
+
+
+@dataclass(frozen=True)
+class ChannelMemory:
+    """What sensing carries over midnight."""
+
+    first_seen: int
+    interval_s: int | None
+    """As in Series; None for a list of switch-ons."""
+    last_reading: LastReading | None = None
+    blind_until: int = -FOREVER
+    rhythm: Rhythm = field(default_factory=Rhythm)
+    histograms: Histograms = field(default_factory=Histograms)
+    detector_state: float = OFF
+    run_counts: Floats = field(default_factory=lambda: np.zeros(2))
+    uses: UseTable = field(default_factory=UseTable)
+
+
+class Sensed(NamedTuple):
+    memory: ChannelMemory
+    channel: Channel
+    uses: list[Use]
+    signs: Times
+    watched: Spans
+    """When it was a channel that could show a person."""
+    blind: Spans
+
+
+def _settings_of(name: str, stretch: Stretch) -> ChannelSettings:
+    return stretch.settings.channels.get(name) or ChannelSettings()
+
+
+def is_mains(name: str, stretch: Stretch) -> bool:
+    return (_settings_of(name, stretch).role or suggested_by(name)[0]) == "mains"
+
+
+def _watched(roles: Roles, since: int, stretch: Stretch) -> Spans:
+    days = roles.days_as("hand-operated", None)
+    return Spans.of(stretch.midnights[:-1][days], stretch.midnights[1:][days]).within(since, stretch.until)
+
+
+def _described(name: str, roles: Roles, first_seen: int, *levels: float) -> Channel:
+    standby, running = (None if np.isnan(watts) else round(float(watts), 1) for watts in levels)
+    role, reason = roles.verdicts[int(roles.daily[-1])]
+    return Channel(name, role, reason, standby, running, first_seen)
+
+
+def sense_power(
+    name: str, memory: ChannelMemory, trace: Trace, rhythm: Rhythm, frozen: Spans, stretch: Stretch
+) -> Sensed:
+    chosen = _settings_of(name, stretch)
+    named_role, named_kind = suggested_by(name)
+    kind = chosen.kind or named_kind
+    manner, brief_manner = MANNERS[kind], MANNERS["brief"]
+    blind = trace.blind | frozen
+    histograms, levels = learn_levels(memory.histograms, trace, blind, manner, chosen, stretch)
+    roles = decide_roles(
+        chosen.role, named_role or ("hand-operated" if chosen.kind else None), rhythm, levels.standby
+    )
+    memory = replace(memory, last_reading=trace.last, rhythm=rhythm.latest(), histograms=histograms)
+    channel = _described(name, roles, memory.first_seen, levels.standby[-1], levels.running[-1])
+    if channel.role in ("mains", "ignored"):
+        return Sensed(memory, channel, [], trace.times[:0], Spans(), blind)
+
+    detector = "threshold" if chosen.on_watts else stretch.settings.detector
+    runs = find_runs(trace, levels, detector, memory.detector_state, stretch)
+    run_counts, seems_brief = learn_briefness(memory.run_counts, runs.spans, levels, stretch)
+    brief = seems_brief if kind == "other" else np.full(len(stretch.days), kind == "brief")
+    pause = np.where(brief | roles.days_as("automatic"), brief_manner.pause, manner.pause)
+    if chosen.pause_minutes is not None:
+        pause[:] = chosen.pause_minutes * MINUTE
+    lag = memory.interval_s or 0
+    habits = Habits(pause, np.full_like(pause, 0 if lag else manner.settle), brief, timed_finely=not lag)
+    unseen = blind | Spans.of(-FOREVER, max(memory.blind_until, memory.first_seen))
+    table, signs = join_runs(memory.uses, runs, unseen, roles, habits, stretch)
+
+    told = table[max(len(memory.uses.starts) - 1, 0) :]
+    columns = (told.starts, told.ends, told.by_hand, told.telling_from < told.ends)
+    uses = [
+        Use(name, start - lag, None if end == stretch.until else end - lag, by_hand, is_sign)
+        for start, end, by_hand, is_sign in zip(*(column.tolist() for column in columns), strict=True)
+    ]
+    memory = replace(
+        memory,
+        blind_until=int(unseen.ends[-1]),
+        detector_state=runs.state,
+        run_counts=run_counts,
+        uses=worth_keeping(table, stretch.until),
+    )
+    return Sensed(memory, channel, uses, signs, _watched(roles, memory.first_seen, stretch), blind)
+
+
+def sense_switch_ons(
+    name: str, memory: ChannelMemory, times: Times, rhythm: Rhythm, stretch: Stretch
+) -> Sensed:
+    """A list cannot show a gap, so it counts as seen throughout, and each entry is a use."""
+    named_role: Role | None = suggested_by(name)[0]
+    roles = decide_roles(_settings_of(name, stretch).role, named_role, rhythm, np.zeros(len(stretch.days)))
+    day = stretch.day_index(times)
+    known = np.concatenate([[-FOREVER], memory.uses.ends, times])
+    rested = np.diff(known)[len(memory.uses.ends) :] >= REST_OF_A_STRANGER
+    is_sign = roles.days_as("hand-operated")[day] | (roles.days_as(None)[day] & rested)
+    is_sign &= ~stretch.visits.contains(times)
+    by_hand = roles.days_as("hand-operated", None)[day]
+    rows = zip(times.tolist(), by_hand.tolist(), is_sign.tolist(), strict=True)
+    last = UseTable(times, times, by_hand, times)[-1:] if len(times) else memory.uses
+    return Sensed(
+        replace(memory, rhythm=rhythm.latest(), uses=last),
+        _described(name, roles, memory.first_seen, np.nan, np.nan),
+        [Use(name, time, time, hand, sign) for time, hand, sign in rows],
+        times[is_sign],
+        _watched(roles, max(stretch.began, int(stretch.clock.midnight(memory.first_seen))), stretch),
+        Spans(),
+    )

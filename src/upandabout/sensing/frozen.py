@@ -1,0 +1,47 @@
+"""A feed that repeats its last values. Only a channel that always varies can bear witness to that."""
+
+from collections.abc import Collection, Mapping
+
+import numpy as np
+
+from upandabout.model.arrays import Ints
+from upandabout.model.clock import HOUR, MINUTE
+from upandabout.model.spans import FOREVER, Spans
+from upandabout.model.stretch import Stretch
+from upandabout.sensing.coverage import Trace
+from upandabout.sensing.rhythm import CYCLING_CALM_HOURS, UNKNOWN, Rhythm
+
+_CHECK_EVERY = 5 * MINUTE
+_LEAST_PATIENCE = 20 * MINUTE
+_PATIENCE_WITH_NEW_MAINS = 2 * HOUR
+
+
+def _patience(rhythm: Rhythm, is_mains: bool) -> Ints:
+    """For each day, how long this channel may stay at one value; FOREVER if it is no witness."""
+    varied = rhythm.calm_hours != UNKNOWN if is_mains else rhythm.calm_within(CYCLING_CALM_HOURS)
+    ranked = np.sort(np.where(varied, rhythm.still_seconds, FOREVER), axis=1)
+    median = ranked[np.arange(len(ranked)), varied.sum(axis=1) // 2]
+    unlearnt = _PATIENCE_WITH_NEW_MAINS if is_mains else FOREVER
+    return np.where(rhythm.mostly(varied), np.maximum(_LEAST_PATIENCE, median * 3 // 2), unlearnt)[:-1]
+
+
+def find_frozen(
+    traces: Mapping[str, Trace], rhythms: Mapping[str, Rhythm], mains: Collection[str], stretch: Stretch
+) -> Spans:
+    """When no channel had changed for longer than a witness that was still reporting ever rests."""
+    patience = {name: _patience(rhythms[name], name in mains) for name in traces}
+    witnesses = [name for name in traces if (patience[name] < FOREVER).any()]
+    if not witnesses:
+        return Spans()
+    checks = np.arange(stretch.start, stretch.until, _CHECK_EVERY)
+    still_for = np.full(len(checks), FOREVER)
+    for name in sorted(traces, key=lambda name: name not in witnesses):
+        changes = traces[name].changes
+        still_for = np.minimum(still_for, checks - changes[changes[1:].searchsorted(checks, "right")])
+        checks, still_for = checks[still_for > _LEAST_PATIENCE], still_for[still_for > _LEAST_PATIENCE]
+    frozen = np.zeros(len(checks), bool)
+    for name in witnesses:
+        frozen |= (still_for > patience[name][stretch.day_index(checks)]) & ~traces[name].blind.contains(
+            checks
+        )
+    return Spans.of(checks[frozen], np.minimum(checks[frozen] + _CHECK_EVERY, stretch.until))

@@ -1,0 +1,87 @@
+"""All of a home's channels over one stretch."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from upandabout.model.arrays import no_times
+from upandabout.model.findings import Gap
+from upandabout.model.readings import Readings, Series
+from upandabout.model.spans import FOREVER, Spans
+from upandabout.model.stretch import Stretch
+from upandabout.sensing.channel import ChannelMemory, Sensed, is_mains, sense_power, sense_switch_ons
+from upandabout.sensing.coverage import trace_channel
+from upandabout.sensing.frozen import find_frozen
+from upandabout.sensing.rhythm import learn_rhythm, swings_in_power, swings_in_switch_ons
+
+
+@dataclass(frozen=True)
+class SensingMemory:
+    channels: dict[str, ChannelMemory] = field(default_factory=dict)
+    frozen_since: int | None = None
+
+
+class SensedHome(NamedTuple):
+    memory: SensingMemory
+    channels: dict[str, Sensed]
+    gaps: list[Gap]
+
+
+def _with_newcomers(known: dict[str, ChannelMemory], readings: Readings) -> dict[str, ChannelMemory]:
+    found = {
+        name: ChannelMemory(int(series.times[0]) + series.interval_s, series.interval_s)
+        for name, series in readings.power.items()
+        if len(series.times)
+    }
+    found |= {
+        name: ChannelMemory(int(times[0]), None) for name, times in readings.switch_ons.items() if len(times)
+    }
+    return dict(sorted((found | known).items()))
+
+
+def sense_home(before: SensingMemory, readings: Readings, stretch: Stretch) -> SensedHome:
+    memories = _with_newcomers(before.channels, readings)
+    mains = [name for name in memories if is_mains(name, stretch)]
+    traces, lists = {}, {}
+    for name, memory in memories.items():
+        if memory.interval_s is None:
+            lists[name] = readings.switch_ons.get(name, no_times())
+        else:
+            series = readings.power.get(name) or Series(
+                no_times(), np.zeros(0, np.float32), memory.interval_s
+            )
+            traces[name] = trace_channel(name, series, memory.last_reading, name in mains, stretch)
+
+    swings = {name: swings_in_power(trace, stretch) for name, trace in traces.items()}
+    swings |= {name: swings_in_switch_ons(times, stretch) for name, times in lists.items()}
+    feed_moved = np.zeros(len(stretch.days), bool)
+    for hours in swings.values():
+        feed_moved |= hours.any(axis=1)
+    rhythms = {}
+    for name, memory in memories.items():
+        unborn = Spans.of(-FOREVER, memory.first_seen)
+        changes, blind = (
+            (traces[name].changes, traces[name].blind) if name in traces else (lists[name], Spans())
+        )
+        rhythms[name] = learn_rhythm(
+            memory.rhythm, swings[name], changes, blind | unborn, feed_moved, stretch
+        )
+    frozen = find_frozen(traces, rhythms, mains, stretch)
+
+    channels = {
+        name: sense_power(name, memory, traces[name], rhythms[name], frozen, stretch)
+        if name in traces
+        else sense_switch_ons(name, memory, lists[name], rhythms[name], stretch)
+        for name, memory in memories.items()
+    }
+    gaps = [gap for trace in traces.values() for gap in trace.gaps]
+    frozen_since = None
+    if before.frozen_since is not None:
+        frozen |= Spans.of(before.frozen_since, stretch.start)
+    for start, end in frozen:
+        frozen_since = start if end == stretch.until else None
+        repeating = [name for name in traces if memories[name].first_seen < start]
+        gaps += [Gap(name, start, None if end == stretch.until else end, "frozen") for name in repeating]
+    after = SensingMemory({name: sensed.memory for name, sensed in channels.items()}, frozen_since)
+    return SensedHome(after, channels, gaps)
