@@ -29,7 +29,7 @@ def test_it_shows_the_verdict_open_alerts_two_weeks_and_advice():
     text = " ".join(printed(standing(assessment(alerts=alerts), advice=("Add a plug.",))).split())
     for expected in (
         "Kettle at 07:42.",
-        "No sign of life, raised at 08:00 on Wednesday 10 April. Still.",
+        "Still. (Raised at 08:00 on Wednesday 10 April.)",
         "Thu 28 Mar ✓ usual",
         "Sun 7 Apr ! unusual No kettle this morning",
         "Wed 10 Apr ✓ usual so far",

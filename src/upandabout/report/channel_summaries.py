@@ -33,9 +33,7 @@ def _summary(channel: Channel, assessment: Assessment) -> ChannelSummary:
     levels = {"standby": channel.standby_watts, "running": channel.running_watts}
     return ChannelSummary(
         channel,
-        ", ".join(
-            f"{level} {watts:,.0f}\N{NO-BREAK SPACE}W" for level, watts in levels.items() if watts is not None
-        ),
+        ", ".join(f"{level} {_rough_watts(watts)}" for level, watts in levels.items() if watts is not None),
         # Rounded down, so that 100% is not claimed beside a list of gaps.
         max(0, math.floor(100 * (1 - lost_share) + 0.01)),
         [
@@ -45,3 +43,8 @@ def _summary(channel: Channel, assessment: Assessment) -> ChannelSummary:
         ],
         any(gap.end is None for gap in gaps),
     )
+
+
+def _rough_watts(watts: float) -> str:
+    """Two figures, since a learnt level is no more exact than that."""
+    return f"{float(f'{watts:.2g}'):,.0f}\N{NO-BREAK SPACE}W"

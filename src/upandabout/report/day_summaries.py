@@ -18,6 +18,8 @@ class DaySummary(NamedTuple):
     word: str
     signs: str
     alerts: list[str]
+    home_alerted: bool
+    """False when only single plugs dropped out, which is too common to flag in the calendar."""
 
 
 def day_summaries(assessment: Assessment, timeline: Timeline) -> list[DaySummary]:
@@ -27,6 +29,7 @@ def day_summaries(assessment: Assessment, timeline: Timeline) -> list[DaySummary
         alerts[timeline.locate(alert.raised_at)[0]].append(
             f"{alert_title(alert)}: alert raised at {clock_time(alert.raised_at, zone)}."
         )
+    home_alerted = {timeline.locate(alert.raised_at)[0] for alert in assessment.alerts if not alert.channel}
     signs = {}
     signs_of_life = (use for use in assessment.uses if use.sign_of_life)
     for number, group in itertools.groupby(signs_of_life, lambda use: timeline.locate(use.start)[0]):
@@ -47,6 +50,7 @@ def day_summaries(assessment: Assessment, timeline: Timeline) -> list[DaySummary
             status_word(day),
             signs.get(number, "No sign of life was seen."),
             alerts[number],
+            number in home_alerted,
         )
         for number, day in enumerate(assessment.days)
     ]

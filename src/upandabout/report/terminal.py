@@ -15,7 +15,6 @@ from upandabout.report.verdict import Tone, Verdict, verdict_on
 from upandabout.report.wording import (
     DISCLAIMER,
     STATUS_MARKS,
-    alert_title,
     printable,
     status_word,
     time_to_alert,
@@ -31,7 +30,7 @@ _STATUS_STYLES: dict[Status, str] = {"usual": "green", "uncertain": "yellow", "u
 def print_assessment(assessment: Assessment, console: Console, now: int) -> None:
     zone, standing = assessment.settings.zone, assessment.standing
     open_alerts = [
-        f"{alert_title(alert)}, raised at {spoken_moment(alert.raised_at, zone)}. {alert.message}"
+        f"{alert.message} (Raised at {spoken_moment(alert.raised_at, zone)}.)"
         for alert in assessment.alerts
         if alert.cleared_at is None
     ]
@@ -92,7 +91,7 @@ def _day_table(days: Sequence[Day]) -> Table | None:
         table.add_row(
             f"{day.date:%a} {day.date.day:2} {day.date:%b} ",
             _text(
-                f"{STATUS_MARKS[day.status].symbol} {status_word(day)}", _STATUS_STYLES.get(day.status, "")
+                f"{STATUS_MARKS[day.status].symbol} {status_word(day)} ", _STATUS_STYLES.get(day.status, "")
             ),
             _text(" ".join(day.reasons)),
         )

@@ -21,7 +21,7 @@ Tone = Literal["good", "caution", "alarm", "neutral"]
 _FRESH_FOR_S = 3600
 _URGENT_FOR_S = 7 * 86_400
 _MOST_PLUGS_NAMED = 4
-_SYMBOLS: dict[Tone, str] = {"good": "✓", "caution": "?", "alarm": "!", "neutral": "-"}
+_SYMBOLS: dict[Tone, str] = {"good": "✓", "caution": "?", "alarm": "!", "neutral": "i"}
 
 
 class _Wording(NamedTuple):

@@ -9,6 +9,9 @@ from upandabout.model.arrays import Floats
 from upandabout.model.findings import Assessment, Use
 from upandabout.report.charts.timeline import Timeline
 
+_LEAST_FULL_HEIGHT_SHARE = 0.25
+"""Keeps one stray use in a quiet home from being drawn as a firm habit."""
+
 
 class Appliance(NamedTuple):
     name: str
@@ -17,16 +20,18 @@ class Appliance(NamedTuple):
     other_uses_path: str
     unseen_path: str
     usual_path: str
-    """Bars by hour, Monday to Sunday along x from 0 to 7, and y from 0 to 100 percent."""
+    """Bars by hour, Monday to Sunday along x from 0 to 7, and y up to 100 for the home's busiest hour."""
 
 
 def appliances(assessment: Assessment, timeline: Timeline) -> list[Appliance]:
-    """Every channel that gives or once gave signs of life, the busiest first."""
+    """Every channel that gives or once gave signs of life, those most used lately first."""
     uses: defaultdict[str, list[Use]] = defaultdict(list)
     for use in assessment.uses:
         if use.by_hand:
             uses[use.channel].append(use)
-    by_hour = dict(zip(assessment.usual_day.channels, assessment.usual_day.by_hour, strict=True))
+    shares = np.nan_to_num(assessment.usual_day.by_hour)
+    heights = 100 * shares / shares.max(initial=_LEAST_FULL_HEIGHT_SHARE)
+    by_hour = dict(zip(assessment.usual_day.channels, heights, strict=True))
     found = []
     for channel in assessment.channels:
         name = channel.name
@@ -44,13 +49,9 @@ def appliances(assessment: Assessment, timeline: Timeline) -> list[Appliance]:
                 _usual_path(by_hour[name]) if name in by_hour else "",
             )
         )
-    return sorted(found, key=lambda appliance: -appliance.sign_count)
+    return sorted(found, key=lambda appliance: -np.sum(by_hour.get(appliance.name, 0)))
 
 
-def _usual_path(by_hour: Floats) -> str:
-    percents = np.rint(100 * np.nan_to_num(by_hour)).astype(int).ravel().tolist()
-    return "".join(
-        f"M{(hour + 0.05) / 24:.4f} 0h.0375v{percent}h-.0375z"
-        for hour, percent in enumerate(percents)
-        if percent
-    )
+def _usual_path(heights: Floats) -> str:
+    bars = enumerate(np.rint(heights).astype(int).ravel().tolist())
+    return "".join(f"M{(hour + 0.05) / 24:.4f} 0h.0375v{height}h-.0375z" for hour, height in bars if height)
