@@ -1,75 +1,102 @@
-"""The `upandabout` command. The work is imported only once it is asked for, so that help is quick."""
+"""The `upandabout` command. The work is imported only once it is asked for, so that help is quick.
 
+Options that are settings have no default here: home.toml decides, and then `Settings`.
+"""
+
+import datetime as dt
+import gc
+import os
 import sys
+from pathlib import Path
+from typing import get_args
 
-import typer
+import click
 
-from upandabout.cli import options
 from upandabout.cli.console import tell
 from upandabout.model.errors import InputError
+from upandabout.model.settings import Detector, Method, Settings
 
-app = typer.Typer(
-    help="Tells from a home's electricity readings whether someone living alone is up and about as usual.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
+# Unchecked, because the readers explain what is wrong with a path and go on to the next home.
+_PATH = click.Path(path_type=Path, readable=False)
+_timezone = click.option("--timezone", metavar="ZONE", help="The home's, such as Europe/London.")
+_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object per line.")
+_config = click.option("--config", type=_PATH, metavar="FILE", help="Settings, in place of home.toml.")
+_detector = click.option(
+    "--detector",
+    type=click.Choice(get_args(Detector)),
+    help=f"How switch-ons are found. Default: {Settings.detector}.",
 )
 
 
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="upandabout")
+def app() -> None:
+    """Tells from a home's electricity readings whether someone living alone is up and about as usual."""
+
+
 @app.command()
+@click.argument("paths", metavar="PATH...", type=_PATH, nargs=-1, required=True)
+@_timezone
+@click.option("--report", type=_PATH, metavar="FILE.html", help="Also write a page to read or print.")
+@_json
+@_config
+@click.option(
+    "--false-alarms-per-month",
+    type=float,
+    help=f"How many to put up with; more means sooner alerts. Default: {Settings.false_alarms_per_month}.",
+)
+@click.option("--longest-silence-hours", type=float, help="Alert after this long, whatever the routine.")
+@_detector
+@click.option("--method", type=click.Choice(get_args(Method)), help="Score the days as a paper does.")
+@click.option(
+    "--train-until", type=click.DateTime(["%Y-%m-%d"]), metavar="DATE", help="The first day a paper scores."
+)
+@click.option("--window-hours", type=int, help=f"The length of a window. Default: {Settings.window_hours}.")
+@click.option("--c0", type=float, help=f"A paper's certainty in a use. Default: {Settings.c0}.")
+@click.option("--c1", type=float, help=f"A paper's certainty in the lack of one. Default: {Settings.c1}.")
+@click.option(
+    "--threshold", type=float, help=f"A less plausible day is unusual. Default: {Settings.threshold}."
+)
 def assess(
-    paths: options.Paths,
-    timezone: options.Timezone = None,
-    report: options.Report = None,
-    as_json: options.AsJson = False,
-    config: options.Config = None,
-    false_alarms_per_month: options.FalseAlarms = None,
-    longest_silence_hours: options.LongestSilence = None,
-    detector: options.DetectorChoice = None,
-    method: options.MethodChoice = None,
-    train_until: options.TrainUntil = None,
-    window_hours: options.WindowHours = None,
-    c0: options.C0 = None,
-    c1: options.C1 = None,
-    threshold: options.Threshold = None,
+    paths: tuple[Path, ...],
+    report: Path | None,
+    as_json: bool,
+    config: Path | None,
+    train_until: dt.datetime | None,
+    **settings: object,
 ) -> None:
-    """Say how things stand in each home, with its alerts and its days."""
+    """Say how things stand in each home, with its alerts and its days.
+
+    A PATH is a CSV or Parquet file, or a folder that holds one home.
+    """
     from upandabout.cli.running import assess_homes
 
-    overrides = {
-        "timezone": timezone,
-        "false_alarms_per_month": false_alarms_per_month,
-        "longest_silence_hours": longest_silence_hours,
-        "detector": detector,
-        "method": method,
-        "train_until": train_until and train_until.date(),
-        "window_hours": window_hours,
-        "c0": c0,
-        "c1": c1,
-        "threshold": threshold,
-    }
-    if not assess_homes(paths, config, overrides, as_json, report):
-        raise typer.Exit(1)
+    settings["train_until"] = train_until and train_until.date()
+    sys.exit(0 if assess_homes(paths, config, settings, as_json, report) else 1)
 
 
 @app.command()
-def events(
-    path: options.OnePath,
-    timezone: options.Timezone = None,
-    as_json: options.AsJson = False,
-    everything: options.Everything = False,
-    config: options.Config = None,
-    detector: options.DetectorChoice = None,
-) -> None:
+@click.argument("path", type=_PATH)
+@_timezone
+@_json
+@click.option("--all", "everything", is_flag=True, help="Also list the cycles of fridges and the like.")
+@_config
+@_detector
+def events(path: Path, as_json: bool, everything: bool, config: Path | None, **settings: object) -> None:
     """List each use of a hand-operated appliance."""
     from upandabout.cli.running import list_uses
 
-    list_uses(path, config, {"timezone": timezone, "detector": detector}, as_json, everything)
+    list_uses(path, config, settings, as_json, everything)
 
 
 def main() -> None:
+    # The matrices are small, so BLAS threads only compete with the parser's; and imports make no garbage.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(100_000)
     try:
         app(prog_name="upandabout")
     except InputError as error:
         tell([f"upandabout: {error}"])
         sys.exit(1)
+    finally:
+        gc.freeze()  # Spares the exit a last walk over every object.

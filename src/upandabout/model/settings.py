@@ -124,6 +124,9 @@ class Settings:
         for name in ("c0", "c1", "threshold"):
             _require_between(name, getattr(self, name), 0, 1)
 
+    def channel(self, name: str) -> ChannelSettings:
+        return self.channels.get(name) or ChannelSettings()
+
     @property
     def zone(self) -> ZoneInfo:
         return find_zone(self.timezone)

@@ -12,7 +12,7 @@ from upandabout.model.arrays import Floats, Ints, Times
 from upandabout.model.clock import DAY, HOUR, TICK, TICKS_A_DAY, Clock, is_weekend
 from upandabout.model.stretch import Stretch
 from upandabout.routine.diary import REMEMBERED_DAYS, Diary
-from upandabout.routine.silences import LONGEST, SHORTEST, channels_relied_on, ordinary_silences
+from upandabout.routine.silences import LONGEST, SHORTEST, Silences, channels_relied_on, ordinary_silences
 
 PRICES = np.geomspace(4, 16_384, 37)
 """What a false alarm may cost, in hours of delay times hours in which the resident might have stopped."""
@@ -20,14 +20,15 @@ PRICES = np.geomspace(4, 16_384, 37)
 _FIRST, _LAST = SHORTEST // TICK, LONGEST // TICK
 _TICKS = np.arange(_LAST + 1)
 _MOST_SILENCES = 600
-_OTHER_KIND_OF_DAY = 0.2
 _PRIOR_SILENCES = 0.5
 _LATEST_ON_A_SILENT_DAY = 22 * HOUR
 # Weights and chances are whole numbers, so sums of them are exact in any order and for any batch of days.
 _WHOLE = 4096
 
-_APART = np.arange(TICKS_A_DAY) - TICKS_A_DAY // 2
-_BY_START = np.exp(-0.5 * (_APART / 8) ** 2) + 0.15 * np.exp(-0.5 * (_APART / 30) ** 2)
+_APART = (np.arange(TICKS_A_DAY) + TICKS_A_DAY // 2) % TICKS_A_DAY - TICKS_A_DAY // 2
+_BY_START = np.exp(-0.5 * (_APART / 8) ** 2) + 0.15 * np.exp(-0.5 * (_APART / 42) ** 2)
+_WEEKEND = is_weekend(np.arange(7))
+_BY_DAY = np.where(_WEEKEND[:, None] == _WEEKEND, 1, 0.2) + np.eye(7)
 _AGES = np.arange(REMEMBERED_DAYS + 1)
 _BY_AGE = (0.5 ** (_AGES / 60) + 1.5 * 0.5 ** (_AGES / 7)) * (_AGES < REMEMBERED_DAYS)
 
@@ -52,44 +53,48 @@ def _prior() -> Floats:
     return np.asarray((1 + np.cumsum(hazard, axis=1) / 2) ** -2)
 
 
-def _ends_on_a_weekend(ticks: Ints) -> Ints:
+def _day_of_week(ticks: Ints) -> Ints:
     # From mid-afternoon a long silence is ended by the next day's habits.
-    return is_weekend((ticks * TICK + 9 * HOUR) // DAY).astype(np.int8)
+    return (ticks * TICK + 9 * HOUR) // DAY % 7
 
 
-def _survival(anchors: Times, moments: Times, starts: Times, ends: Times, clock: Clock) -> Floats:
-    """[anchor, tick]: the chance that an ordinary silence is still going, from days before each moment."""
-    tick, past_tick = clock.wall(anchors) // TICK, clock.wall(starts) // TICK
-    known = ends.searchsorted(clock.midnight(moments))
+def _forecast(anchors: Times, moments: Times, silences: Silences, clock: Clock) -> tuple[Floats, Floats]:
+    """From the days before each moment: by [anchor, tick], the chance that a silence is still going; and by
+    anchor, the ticks spent in short silences for each long one, in which the resident might stop as well.
+    """
+    tick, past_tick = clock.wall(anchors) // TICK, clock.wall(silences.starts) // TICK
+    known = silences.ends.searchsorted(clock.midnight(moments))
     past = known[:, None] - np.arange(1, min(known.max(), _MOST_SILENCES) + 1)
     exists, past = past >= 0, past.clip(0)
-    apart = (past_tick[past] - (tick - TICKS_A_DAY // 2)[:, None]) % TICKS_A_DAY
-    end = (clock.wall(ends) // TICK - past_tick - TICKS_A_DAY // 2)[past] + apart
-    age = np.minimum(clock.day(moments)[:, None] - clock.day(ends)[past], REMEMBERED_DAYS) * exists
-    alike = _ends_on_a_weekend(past_tick)[past] == _ends_on_a_weekend(tick)[:, None]
-    weights = _BY_START[apart] * _BY_AGE[age] * np.where(alike, _WHOLE, _WHOLE * _OTHER_KIND_OF_DAY)
-    weights = np.rint(weights) * (exists & (end >= _FIRST))
+    age = (clock.day(moments)[:, None] - clock.day(silences.ends)[past]).clip(0, REMEMBERED_DAYS)
+    alike = _BY_DAY[_day_of_week(tick)[:, None], _day_of_week(past_tick)[past]]
+    relevance = np.rint(_WHOLE * _BY_AGE[age] * alike) * exists
+    later = (past_tick[past] - tick[:, None]) % TICKS_A_DAY
+    end = (clock.wall(silences.ends) // TICK - past_tick)[past] + _APART[later]
+    weights = np.rint(relevance * _BY_START[later])
 
     cells = end.clip(0, _LAST) + np.arange(len(anchors))[:, None] * len(_TICKS)
-    by_end = np.bincount(cells.ravel(), weights.ravel(), len(anchors) * len(_TICKS)).reshape(len(anchors), -1)
-    going = by_end @ _outlasting() / _WHOLE**3 + _PRIOR_SILENCES * _prior()[tick % TICKS_A_DAY]
-    survival: Floats = going / going[:, :1]
-    return survival
+    by_end = np.bincount(cells.ravel(), (weights * (end >= _FIRST)).ravel(), len(anchors) * len(_TICKS))
+    going = by_end.reshape(len(anchors), -1) @ _outlasting() / _WHOLE**3
+    going += _PRIOR_SILENCES * _prior()[tick % TICKS_A_DAY]
+    bustling = (relevance * (later < (silences.bustle // TICK)[past])).sum(axis=1)
+    return going / going[:, :1], bustling * _BY_START.sum() / (weights.sum(axis=1) + 2 * _WHOLE)
 
 
 def plan_deadlines(diary: Diary, anchors: Times, moments: Times, stretch: Stretch) -> Times:
     """[anchor, price]: the deadline for a silence from each anchor, as known at each moment."""
     clock = stretch.clock
-    survival = np.empty((len(anchors), len(_TICKS)))
+    survival, short = np.empty((len(anchors), len(_TICKS))), np.empty(len(anchors))
     relied_on = channels_relied_on(diary, moments)
     groups: dict[bytes, list[int]] = {}
     for row, channels in enumerate(relied_on):
         groups.setdefault(channels.tobytes(), []).append(row)
     for rows in groups.values():
-        starts, ends = ordinary_silences(diary, relied_on[rows[0]], stretch.away)
-        survival[rows] = _survival(anchors[rows], moments[rows], starts, ends, clock)
+        silences = ordinary_silences(diary, relied_on[rows[0]], stretch.away)
+        survival[rows], short[rows] = _forecast(anchors[rows], moments[rows], silences, clock)
 
-    delay = (np.cumsum(np.cumsum(survival, axis=1), axis=1) * (TICK / HOUR) ** 2)[:, _FIRST:_LAST]
+    at_risk = np.cumsum(survival, axis=1) + short[:, None]
+    delay = (np.cumsum(at_risk, axis=1) * (TICK / HOUR) ** 2)[:, _FIRST:_LAST]
     survival = survival[:, _FIRST:_LAST]
     allowed = np.transpose([(delay + price * survival).argmin(axis=1) for price in PRICES]) + _FIRST
     wall = clock.wall(anchors)[:, None]

@@ -13,7 +13,9 @@ _REMEMBERED_DAYS = 365
 _MONTH_DAYS = 30
 # A home has too few false alarms to go on at first, so it starts with months of a typical home's.
 _PRIOR_MONTHS = 3
-_PRICE_OF_ONE_A_MONTH = 200
+_TYPICAL_RATES = 165 / PRICES
+_RAMP = 2
+"""A false alarm fades out over the highest prices that allow it, so that one cannot jolt the price."""
 
 
 @dataclass(frozen=True)
@@ -37,10 +39,10 @@ class Ledger:
         days, today = stretch.clock.day(self.ended_at), stretch.clock.day(moments)
         first, last = days.searchsorted(today - _REMEMBERED_DAYS), days.searchsorted(today)
         tally = np.zeros((len(days) + 1, len(PRICES)), np.int64)
-        tally[1:] = np.cumsum(self.alerts[:, None] > np.arange(len(PRICES)), axis=0)
+        tally[1:] = np.cumsum((self.alerts[:, None] - np.arange(len(PRICES))).clip(0, _RAMP), axis=0)
         days_at_home = np.append(0, np.cumsum(np.diff(days, prepend=-1) > 0))
         months = (days_at_home[last] - days_at_home[first])[:, None] / _MONTH_DAYS + _PRIOR_MONTHS
-        rates = (tally[last] - tally[first] + _PRIOR_MONTHS * _PRICE_OF_ONE_A_MONTH / PRICES) / months
+        rates = ((tally[last] - tally[first]) / _RAMP + _PRIOR_MONTHS * _TYPICAL_RATES) / months
         too_low = (rates[:, :-1] > stretch.settings.false_alarms_per_month).sum(axis=1)
         picked: Times = deadlines[np.arange(len(moments)), too_low]
         return picked

@@ -1,5 +1,7 @@
 """Why a day was not usual, in plain words and plain counts."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from upandabout.model.arrays import Flags, Ints
@@ -82,7 +84,7 @@ def surprises(reference: Reference, evidence: Evidence, day: int) -> list[str]:
     sources, windows = missing.shape
     odd_by_window = odd.reshape(sources, windows, -1)
     slots: int = odd_by_window.shape[2]
-    found = []
+    found: list[tuple[float, Callable[[Reference, int, int, int], str], int, int]] = []
     for window in range(windows):
         source = int(missing[:, window].argmax())
         found.append((missing[source, window], _missing, source, window))

@@ -1,8 +1,10 @@
 """The times between signs of life, and which of them can be learnt from."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from upandabout.model.arrays import Flags, Times
+from upandabout.model.arrays import Flags, Ints, Times
 from upandabout.model.clock import DAY, HOUR, MINUTE
 from upandabout.model.spans import Spans
 from upandabout.routine.diary import SHARE_DAYS, Diary
@@ -38,10 +40,18 @@ def can_learn_from(diary: Diary, starts: Times, ends: Times, relied_on: Flags, a
     return np.asarray(seen & at_home & (lengths > SHORTEST))
 
 
-def ordinary_silences(diary: Diary, relied_on: Flags, away: Spans) -> tuple[Times, Times]:
-    """The starts and ends of the silences that these channels alone would have shown."""
+class Silences(NamedTuple):
+    starts: Times
+    ends: Times
+    bustle: Ints
+    """Seconds of closely following signs of life that led up to each."""
+
+
+def ordinary_silences(diary: Diary, relied_on: Flags, away: Spans) -> Silences:
+    """Those that these channels alone would have shown."""
     signs = diary.signs_of(relied_on)
     long = np.flatnonzero(np.diff(signs) > SHORTEST)
     starts, ends = signs[long], signs[long + 1]
+    bustle = starts - np.append(signs[:1], ends)[: len(starts)]
     ordinary = can_learn_from(diary, starts, ends, relied_on[None, :], away)
-    return starts[ordinary], ends[ordinary]
+    return Silences(starts[ordinary], ends[ordinary], bustle[ordinary])

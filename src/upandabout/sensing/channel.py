@@ -8,7 +8,7 @@ import numpy as np
 from upandabout.model.arrays import Floats, Times
 from upandabout.model.clock import MINUTE
 from upandabout.model.findings import Channel, Use
-from upandabout.model.settings import ChannelSettings, Role
+from upandabout.model.settings import Role
 from upandabout.model.spans import FOREVER, Spans
 from upandabout.model.stretch import Stretch
 from upandabout.sensing.briefness import learn_briefness
@@ -28,7 +28,7 @@ class ChannelMemory:
     first_seen: int
     interval_s: int | None
     """As in Series; None for a list of switch-ons."""
-    last_reading: LastReading | None = None
+    last_reading: LastReading = field(default_factory=LastReading)
     blind_until: int = -FOREVER
     rhythm: Rhythm = field(default_factory=Rhythm)
     histograms: Histograms = field(default_factory=Histograms)
@@ -47,12 +47,8 @@ class Sensed(NamedTuple):
     blind: Spans
 
 
-def _settings_of(name: str, stretch: Stretch) -> ChannelSettings:
-    return stretch.settings.channels.get(name) or ChannelSettings()
-
-
 def is_mains(name: str, stretch: Stretch) -> bool:
-    return (_settings_of(name, stretch).role or suggested_by(name)[0]) == "mains"
+    return (stretch.settings.channel(name).role or suggested_by(name)[0]) == "mains"
 
 
 def _watched(roles: Roles, since: int, stretch: Stretch) -> Spans:
@@ -69,7 +65,7 @@ def _described(name: str, roles: Roles, first_seen: int, *levels: float) -> Chan
 def sense_power(
     name: str, memory: ChannelMemory, trace: Trace, rhythm: Rhythm, frozen: Spans, stretch: Stretch
 ) -> Sensed:
-    chosen = _settings_of(name, stretch)
+    chosen = stretch.settings.channel(name)
     named_role, named_kind = suggested_by(name)
     kind = chosen.kind or named_kind
     manner, brief_manner = MANNERS[kind], MANNERS["brief"]
@@ -116,7 +112,7 @@ def sense_switch_ons(
 ) -> Sensed:
     """A list cannot show a gap, so it counts as seen throughout, and each entry is a use."""
     named_role: Role | None = suggested_by(name)[0]
-    roles = decide_roles(_settings_of(name, stretch).role, named_role, rhythm, np.zeros(len(stretch.days)))
+    roles = decide_roles(stretch.settings.channel(name).role, named_role, rhythm, np.zeros(len(stretch.days)))
     day = stretch.day_index(times)
     known = np.concatenate([[-FOREVER], memory.uses.ends, times])
     rested = np.diff(known)[len(memory.uses.ends) :] >= REST_OF_A_STRANGER

@@ -19,37 +19,33 @@ MAINS_WATTS = (-30_000, 50_000)
 
 @dataclass(frozen=True)
 class LastReading:
-    at: int
-    watts: float
-    changed_at: int
-    impossible_at: int
+    """Before the first, one that lapsed long ago, so that a late start is a gap like any other."""
+
+    at: int = -FOREVER
+    watts: float = 0.0
+    changed_at: int = -FOREVER
+    impossible_at: int = FOREVER
     """The first impossible value since, or FOREVER."""
 
 
 @dataclass(frozen=True)
 class Trace:
-    """A channel's possible readings in a stretch, as they arrived, led by the last one before it."""
+    """The readings that changed a channel's value or ended a gap, led by the last before the stretch."""
 
     times: Times
+    """When each arrived."""
     watts: Floats
-    changes: Times
-    """When the value changed or came back after a gap, led by the last such time before the stretch."""
     blind: Spans
     gaps: list[Gap]
     last: LastReading
 
 
-def trace_channel(
-    name: str, series: Series, last: LastReading | None, is_mains: bool, stretch: Stretch
-) -> Trace:
-    chosen = stretch.settings.channels.get(name)
-    hold = max(HOLD, series.interval_s + 5 * MINUTE)
-    if chosen and chosen.gap_minutes:
-        hold = round(chosen.gap_minutes * MINUTE)
-    if last is None:
-        # A reading that has just lapsed when the home begins, so that a late start is a gap like any other.
-        last = LastReading(stretch.began - hold, 0.0, stretch.began - hold, FOREVER)
+def _hold(name: str, series: Series, stretch: Stretch) -> int:
+    minutes = stretch.settings.channel(name).gap_minutes
+    return round(minutes * MINUTE) if minutes else max(HOLD, series.interval_s + 5 * MINUTE)
 
+
+def trace_channel(name: str, series: Series, last: LastReading, is_mains: bool, stretch: Stretch) -> Trace:
     times, watts = series.times + series.interval_s if series.interval_s else series.times, series.watts
     impossible = np.array([last.impossible_at, FOREVER])
     low, high = MAINS_WATTS if is_mains else PLUG_WATTS
@@ -57,21 +53,23 @@ def trace_channel(
         possible = (watts >= low) & (watts <= high)
         impossible = np.sort(np.concatenate([impossible, times[~possible]]))
         times, watts = times[possible], watts[possible]
-    times = np.concatenate([[last.at], times])
-    watts = np.concatenate([[last.watts], watts], dtype=np.float32)
 
-    lapsed = np.flatnonzero(np.diff(times, append=stretch.until) > hold)
-    starts = times[lapsed] + hold
-    ends = np.where(lapsed + 1 < len(times), times.take(lapsed + 1, mode="clip"), stretch.until)
-    garbled = impossible[impossible.searchsorted(times[lapsed], "right")] <= starts
+    hold = _hold(name, series, stretch)
+    late = np.flatnonzero(times[1:] - times[:-1] > hold) + 1
+    lapses = np.concatenate([[last.at], times[late - 1], times[-1:]])
+    returns = np.concatenate([times[:1], times[late], [stretch.until]])
+    starts = np.maximum(lapses + hold, stretch.began)
+    garbled = impossible[impossible.searchsorted(lapses, "right")] <= starts
     gaps = [
         Gap(name, start, None if end == stretch.until else end, "impossible values" if bad else "no readings")
-        for start, end, bad in zip(starts.tolist(), ends.tolist(), garbled.tolist(), strict=True)
+        for start, end, bad in zip(starts.tolist(), returns.tolist(), garbled.tolist(), strict=True)
+        if start < end
     ]
 
-    changed = watts[1:] != watts[:-1]
-    changed[lapsed[lapsed < len(changed)]] = True
-    changes = np.concatenate([[last.changed_at], times[1:][changed]])
-    next_impossible = impossible[impossible.searchsorted(times[-1], "right")]
-    last = LastReading(int(times[-1]), float(watts[-1]), int(changes[-1]), int(next_impossible))
-    return Trace(times, watts, changes, Spans.of(starts, ends), gaps, last)
+    telling = np.append((watts[:1] != last.watts) | (times[:1] - last.at > hold), watts[1:] != watts[:-1])
+    telling[late] = True
+    kept = np.flatnonzero(telling)
+    times, watts = np.append(last.changed_at, times[kept]), np.append(np.float32(last.watts), watts[kept])
+    next_impossible = impossible[impossible.searchsorted(lapses[-1], "right")]
+    last = LastReading(int(lapses[-1]), float(watts[-1]), int(times[-1]), int(next_impossible))
+    return Trace(times, watts, Spans.of(starts, returns), gaps, last)

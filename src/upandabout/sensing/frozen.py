@@ -36,7 +36,7 @@ def find_frozen(
     checks = np.arange(stretch.start, stretch.until, _CHECK_EVERY)
     still_for = np.full(len(checks), FOREVER)
     for name in sorted(traces, key=lambda name: name not in witnesses):
-        changes = traces[name].changes
+        changes = traces[name].times
         still_for = np.minimum(still_for, checks - changes[changes[1:].searchsorted(checks, "right")])
         checks, still_for = checks[still_for > _LEAST_PATIENCE], still_for[still_for > _LEAST_PATIENCE]
     frozen = np.zeros(len(checks), bool)

@@ -62,7 +62,7 @@ def sense_home(before: SensingMemory, readings: Readings, stretch: Stretch) -> S
     for name, memory in memories.items():
         unborn = Spans.of(-FOREVER, memory.first_seen)
         changes, blind = (
-            (traces[name].changes, traces[name].blind) if name in traces else (lists[name], Spans())
+            (traces[name].times, traces[name].blind) if name in traces else (lists[name], Spans())
         )
         rhythms[name] = learn_rhythm(
             memory.rhythm, swings[name], changes, blind | unborn, feed_moved, stretch

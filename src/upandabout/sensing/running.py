@@ -20,4 +20,4 @@ def fading_sums(before: Floats, daily: Floats | Ints, half_life_days: float) -> 
 def recent_values(before: Ints, daily: Ints, counted: Flags) -> Ints:
     """Row d holds the last `len(before)` counted values before day d; the extra last row is to carry on."""
     windows = sliding_window_view(np.concatenate([before, daily[counted]]), len(before))
-    return windows[np.append(0, np.cumsum(counted))]
+    return np.asarray(windows[np.append(0, np.cumsum(counted))])
