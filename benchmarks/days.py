@@ -1,7 +1,7 @@
 """How each method scores the real homes' ordinary and silent days: `python benchmarks/days.py`.
 
 A day is seen if a listed plug reported for 95% of it. It is silent if none of them switched on, and ordinary
-if that is true of neither it nor a day beside it. These labels come from fixed levels, not from the product.
+if it touches no silence of 24 hours or more. These labels come from fixed levels, not from the product.
 """
 
 import polars as pl
@@ -12,17 +12,20 @@ import upandabout
 
 def labelled_days(home: RealHome, watts: pl.DataFrame) -> pl.DataFrame:
     on = [pl.col(plug) >= level for plug, level in home.in_use_from.items()]
-    days = (
+    time, seen, used = pl.col("time"), pl.col("seen"), pl.col("used")
+    breaks = pl.when(used | ~seen).then(time)
+    return (
         watts.with_columns(
             seen=pl.any_horizontal(pl.col(*home.in_use_from).is_not_null()),
             used=pl.any_horizontal(plug & ~plug.shift() for plug in on),
         )
-        .group_by(date=pl.col("time").dt.convert_time_zone(home.timezone).dt.date(), maintain_order=True)
-        .agg(seen=pl.col("seen").mean() >= 0.95, silent=~pl.col("used").any())
-        .with_columns(silent=pl.col("seen") & pl.col("silent"))
+        .with_columns(absent=breaks.backward_fill() - breaks.forward_fill() >= pl.duration(hours=24))
+        .group_by(date=time.dt.convert_time_zone(home.timezone).dt.date())
+        .agg(
+            silent=(seen.mean() >= 0.95) & ~used.any(),
+            ordinary=(seen.mean() >= 0.95) & used.any() & ~pl.col("absent").any(),
+        )
     )
-    silent = pl.col("silent")
-    return days.with_columns(ordinary=pl.col("seen") & ~(silent | silent.shift(1) | silent.shift(-1)))
 
 
 def measure(home: RealHome, watts: pl.DataFrame, method: str) -> dict[str, object]:

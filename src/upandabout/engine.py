@@ -106,6 +106,9 @@ def assess_recording(
         raise InputError("there are no readings, only empty cells; export the data again")
 
     stretch, now, today, channels = _step(state.checkpoint, state.today, state.until, settings)
+    if recording.end == stretch.start > now.began:
+        # The readings end on the stroke of midnight: that closes a day and does not make another.
+        today = replace(today, days={})
     findings = findings.updated(today)
     days_left = max(LEARNING_DAYS - state.checkpoint.normality.covered_days, 0)
     by_hand = [channel.name for channel in channels if channel.role in ("hand-operated", None)]

@@ -8,9 +8,9 @@ import numpy as np
 from upandabout.model.arrays import Flags, Floats
 from upandabout.routine.reference import MOST_DAYS
 
-FULL_SUPPORT = 2.5
-"""The weight in favour of a day with its usual uses: a belief of 0.92 if nothing speaks against it."""
-UNUSUAL = 1.4
+FULL_SUPPORT = 2.2
+"""The weight in favour of a day with its usual uses: a belief of 0.89 if nothing speaks against it."""
+UNUSUAL = 1.18
 """The weight against that takes such a day's plausibility to 0.8."""
 _MOST_AGAINST = 8
 _LEAST_UNUSUAL_SURPRISE = 3.5
@@ -44,10 +44,10 @@ def calibrate(before: Yardstick, surprise: Floats, support: Floats, ordinary: Fl
     """`support` is a share of what was expected. Quantiles keep a few odd days from stretching the scale."""
     middle, high = _recent_quantiles(before.surprises, surprise, ordinary, [0.5, 0.85])
     (low,) = _recent_quantiles(before.supports, support, ordinary, [0.15])
-    unusual_from = np.maximum(middle + 3 * (high - middle), middle + _LEAST_UNUSUAL_SURPRISE)
+    unusual_from = np.maximum(middle + 3.5 * (high - middle), middle + _LEAST_UNUSUAL_SURPRISE)
     return Calibrated(
         FULL_SUPPORT * np.minimum(support / np.clip(low, _LEAST_ENOUGH_SUPPORT, 0.8), 1),
-        np.minimum(UNUSUAL * (surprise / unusual_from) ** 2, _MOST_AGAINST),
+        np.minimum(UNUSUAL * (surprise / unusual_from) ** 1.5, _MOST_AGAINST),
         Yardstick(
             np.append(before.surprises, surprise[ordinary])[-MOST_DAYS:],
             np.append(before.supports, support[ordinary])[-MOST_DAYS:],

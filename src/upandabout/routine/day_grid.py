@@ -95,8 +95,8 @@ class DayGrid:
 
     @cached_property
     def over(self) -> Flags:
-        """[day, window]: whether it is too late for a use to come."""
-        return np.minimum(self.edges[:, 1:] + SLACK, self.edges[:, -1:]) <= self.stretch.until
+        """[day, window]: whether it is too late for a use. A day's last reading comes before midnight."""
+        return np.minimum(self.edges[:, 1:] + SLACK, self.edges[:, -1:] - TICK) <= self.stretch.until
 
     def _share_so_far(self, spans: Spans) -> Floats:
         return share_within(spans, self.edges[:, 0], np.minimum(self.edges[:, -1], self.stretch.until))

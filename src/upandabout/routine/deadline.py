@@ -12,7 +12,14 @@ from upandabout.model.arrays import Floats, Ints, Times
 from upandabout.model.clock import DAY, HOUR, TICK, TICKS_A_DAY, Clock, is_weekend
 from upandabout.model.stretch import Stretch
 from upandabout.routine.diary import REMEMBERED_DAYS, Diary
-from upandabout.routine.silences import LONGEST, SHORTEST, Silences, channels_relied_on, ordinary_silences
+from upandabout.routine.silences import (
+    LONGEST,
+    SHORTEST,
+    Silences,
+    channels_relied_on,
+    ordinary_silences,
+    share_relied_on,
+)
 
 PRICES = np.geomspace(4, 16_384, 37)
 """What a false alarm may cost, in hours of delay times hours in which the resident might have stopped."""
@@ -95,7 +102,8 @@ def plan_deadlines(diary: Diary, anchors: Times, moments: Times, stretch: Stretc
 
     at_risk = np.cumsum(survival, axis=1) + short[:, None]
     delay = (np.cumsum(at_risk, axis=1) * (TICK / HOUR) ** 2)[:, _FIRST:_LAST]
-    survival = survival[:, _FIRST:_LAST]
+    # With a plug dead the same price would buy more false alarms, long before the ledger could show it.
+    survival = survival[:, _FIRST:_LAST] / share_relied_on(diary, moments, relied_on)[:, None]
     allowed = np.transpose([(delay + price * survival).argmin(axis=1) for price in PRICES]) + _FIRST
     wall = clock.wall(anchors)[:, None]
     latest = (wall // DAY + 1) * DAY + _LATEST_ON_A_SILENT_DAY

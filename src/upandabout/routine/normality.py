@@ -22,7 +22,7 @@ LEARNING_DAYS = 14
 _LEAST_REFERENCE_DAYS = 5
 _SUPPORT_IN_DOUBT = 1.2
 """A belief of at most 0.7."""
-_AGAINST_WHEN_STILL = 2.5 * UNUSUAL
+_AGAINST_WHEN_STILL = 3 * UNUSUAL
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ def judge_days(before: Normality, grid: DayGrid, alerts: Sequence[Alert]) -> tup
     evidence = weigh(reference)
     coverage, away, silent = grid.coverage[judged], grid.away[judged], grid.silent[judged]
     starts, ends = stretch.midnights[:-1], np.minimum(stretch.midnights[1:], stretch.until)
-    finished = stretch.midnights[1:] <= stretch.until
+    finished = grid.over[judged, -1]
     overdue = _home_alerts(alerts, "no_activity")
 
     at_home = (coverage >= BARELY_SEEN) & (away < 0.5)
@@ -71,7 +71,7 @@ def judge_days(before: Normality, grid: DayGrid, alerts: Sequence[Alert]) -> tup
     calibrated = calibrate(before.yardstick, evidence.against().sum(axis=1), support, ordinary)
 
     empty = silent & finished & (coverage >= WELL_SEEN) & (away == 0) & _mostly_in_sight(reference)
-    still = at_home & (empty | overdue.contains(ends - 1))
+    still = at_home & (empty | (silent & overdue.contains(ends - 1)))
     alerted = overdue.seconds_between(starts, ends) > 0
     in_doubt = _home_alerts(alerts, "cannot_see").contains(ends - 1)
     clouded = (coverage < WELL_SEEN) | alerted | in_doubt | silent
@@ -104,7 +104,7 @@ def judge_days(before: Normality, grid: DayGrid, alerts: Sequence[Alert]) -> tup
             elif in_doubt[day]:
                 why.append("Too little could be seen to tell whether anyone was about.")
             if has_reference[day]:
-                why += reasons.surprises(reference, evidence, day)
+                why += reasons.surprises(reference, evidence, day, name_plugs_only=silent[day])
             else:
                 why.append("Too few ordinary days have been seen lately to compare it with.")
             why = (

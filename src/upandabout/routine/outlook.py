@@ -1,5 +1,6 @@
 """How things stand now, how long an alert would take in this home, and what would shorten it."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -7,13 +8,14 @@ import numpy as np
 from upandabout.model.arrays import Times
 from upandabout.model.clock import DAY, HOUR, MINUTE
 from upandabout.model.findings import Alert, Channel, Situation, Standing
+from upandabout.model.phrases import spoken_name
 from upandabout.model.stretch import Stretch
 from upandabout.routine.diary import SHARE_DAYS, Diary
 from upandabout.routine.silences import LONGEST
 from upandabout.routine.watch import Watch, deadline_for, deadlines_for
 
 _SLOT = 30 * MINUTE
-_SLOW_HOURS = 12
+_SLOW_HOURS, _FEW_SIGNS_A_DAY = 12, 3
 _ENOUGH_TO_ADVISE = 7 * DAY
 _HELPFUL_PLUGS = {
     "morning": (range(5, 11), ("kettle", "coffee machine", "toaster", "bedside lamp")),
@@ -37,7 +39,12 @@ def _hours_to_alert(watch: Watch, diary: Diary, recent: Times, stretch: Stretch)
 
 
 def _advice(
-    channels: Sequence[Channel], diary: Diary, recent: Times, hours: float, stretch: Stretch
+    channels: Sequence[Channel],
+    open_alerts: Sequence[Alert],
+    diary: Diary,
+    recent: Times,
+    hours: float,
+    stretch: Stretch,
 ) -> list[str]:
     if not any(channel.role in ("hand-operated", None) for channel in channels):
         meter = (
@@ -49,23 +56,23 @@ def _advice(
         ]
     month = (stretch.until - SHARE_DAYS * DAY, stretch.until)
     seen_seconds = int(diary.seen.seconds_between(*month))
-    if seen_seconds < _ENOUGH_TO_ADVISE or hours <= _SLOW_HOURS:
+    signs_a_day = len(recent) * DAY / max(seen_seconds, 1)
+    if seen_seconds < _ENOUGH_TO_ADVISE or (hours <= _SLOW_HOURS and signs_a_day >= _FEW_SIGNS_A_DAY):
         return []
     by_hour = np.bincount(np.unique(stretch.clock.wall(recent) // HOUR) % 24, minlength=24)
     part = min(_HELPFUL_PLUGS, key=lambda part: by_hour[_HELPFUL_PLUGS[part][0]].sum())
-    in_use = [name for name, track in diary.tracks.items() if track.seen.seconds_between(*month)]
-    have = (
-        " ".join(in_use).replace("_", " ").replace("tv", "television").replace("entertainment", "television")
-    )
+    lost = [alert.channel for alert in open_alerts if alert.channel]
+    have = re.sub("tv|entertainment", "television", spoken_name(" ".join(diary.tracks)))
     plug = next((plug for plug in _HELPFUL_PLUGS[part][1] if plug not in have), "lamp that is used most")
     return [
-        f"These plugs give too little to go on: with about {len(recent) * DAY / seen_seconds:.1f} signs "
+        f"These plugs give too little to go on: with about {signs_a_day:.1f} signs "
         f"of life a day, an alert would typically take {hours:.0f} hours.",
         f"Least is seen in the {part}. A plug on the {plug} would help most.",
+        *(f"Get the plug on the {spoken_name(name)} reporting again." for name in lost),
     ]
 
 
-def situation_and_deadline(
+def _situation_and_deadline(
     watch: Watch, diary: Diary, open_alerts: Sequence[Alert], stretch: Stretch
 ) -> tuple[Situation, int | None]:
     now = stretch.until - 1
@@ -88,9 +95,9 @@ def describe_standing(
     learning_days_left: int,
     stretch: Stretch,
 ) -> Standing:
-    situation, deadline = situation_and_deadline(watch, diary, open_alerts, stretch)
+    situation, deadline = _situation_and_deadline(watch, diary, open_alerts, stretch)
     recent = diary.signs[diary.signs >= stretch.until - SHARE_DAYS * DAY]
     typical, worst = _hours_to_alert(watch, diary, recent, stretch)
     last_at, last_channel = diary.last_sign(stretch.until) or (None, None)
-    advice = tuple(_advice(channels, diary, recent, typical, stretch))
+    advice = tuple(_advice(channels, open_alerts, diary, recent, typical, stretch))
     return Standing(situation, last_at, last_channel, deadline, typical, worst, learning_days_left, advice)

@@ -14,6 +14,8 @@ _MONTH_DAYS = 30
 # A home has too few false alarms to go on at first, so it starts with months of a typical home's.
 _PRIOR_MONTHS = 3
 _TYPICAL_RATES = 165 / PRICES
+_CAUTIOUS_FOR = 28 * DAY
+"""Until then the routine is too thinly known for its deadlines to be trusted as far."""
 _RAMP = 2
 """A false alarm fades out over the highest prices that allow it, so that one cannot jolt the price."""
 
@@ -42,7 +44,8 @@ class Ledger:
         tally[1:] = np.cumsum((self.alerts[:, None] - np.arange(len(PRICES))).clip(0, _RAMP), axis=0)
         days_at_home = np.append(0, np.cumsum(np.diff(days, prepend=-1) > 0))
         months = (days_at_home[last] - days_at_home[first])[:, None] / _MONTH_DAYS + _PRIOR_MONTHS
-        rates = ((tally[last] - tally[first]) / _RAMP + _PRIOR_MONTHS * _TYPICAL_RATES) / months
+        caution = _CAUTIOUS_FOR / (moments[:, None] - stretch.began).clip(7 * DAY, _CAUTIOUS_FOR)
+        rates = ((tally[last] - tally[first]) / _RAMP + _PRIOR_MONTHS * _TYPICAL_RATES * caution) / months
         too_low = (rates[:, :-1] > stretch.settings.false_alarms_per_month).sum(axis=1)
         picked: Times = deadlines[np.arange(len(moments)), too_low]
         return picked

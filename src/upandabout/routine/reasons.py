@@ -78,7 +78,7 @@ def _odd(reference: Reference, day: int, source: int, slot: int) -> str:
     )
 
 
-def surprises(reference: Reference, evidence: Evidence, day: int) -> list[str]:
+def surprises(reference: Reference, evidence: Evidence, day: int, name_plugs_only: bool) -> list[str]:
     """The strongest evidence against the day, at most one reason of each sort for a window."""
     missing, odd = evidence.missing[day], evidence.odd[day]
     sources, windows = missing.shape
@@ -86,7 +86,7 @@ def surprises(reference: Reference, evidence: Evidence, day: int) -> list[str]:
     slots: int = odd_by_window.shape[2]
     found: list[tuple[float, Callable[[Reference, int, int, int], str], int, int]] = []
     for window in range(windows):
-        source = int(missing[:, window].argmax())
+        source = int(missing[: -1 if name_plugs_only and sources > 1 else None, window].argmax())
         found.append((missing[source, window], _missing, source, window))
         source, slot = divmod(int(odd_by_window[:, window].argmax()), slots)
         slot += window * slots

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from upandabout.model.arrays import Flags, Ints, Times
+from upandabout.model.arrays import Flags, Floats, Ints, Times
 from upandabout.model.clock import DAY, HOUR, MINUTE
 from upandabout.model.spans import Spans
 from upandabout.routine.diary import SHARE_DAYS, Diary
@@ -23,6 +23,16 @@ def channels_relied_on(diary: Diary, moments: Times) -> Flags:
     lately = [track.seen.last_end(moments) > moments - _DEAD_AFTER for track in tracks]
     alive = watched & np.array(lately, bool).reshape(shape).T
     return np.where(alive.any(axis=1, keepdims=True), alive, watched)
+
+
+def share_relied_on(diary: Diary, moments: Times, relied_on: Flags) -> Floats:
+    """Of the last two months' signs of life, the share that came from channels which are still alive."""
+    alive, watched = np.ones_like(moments), np.ones_like(moments)
+    for track, relied in zip(diary.tracks.values(), relied_on.T, strict=True):
+        signs = track.signs_between(moments - 2 * SHARE_DAYS * DAY, moments)
+        alive += signs * relied
+        watched += signs * track.watched.contains(moments)
+    return alive / watched
 
 
 def can_learn_from(diary: Diary, starts: Times, ends: Times, relied_on: Flags, away: Spans) -> Flags:

@@ -8,7 +8,7 @@ import numpy as np
 from upandabout.model.arrays import Floats, Times
 from upandabout.model.clock import MINUTE
 from upandabout.model.findings import Channel, Use
-from upandabout.model.settings import Role
+from upandabout.model.settings import Kind
 from upandabout.model.spans import FOREVER, Spans
 from upandabout.model.stretch import Stretch
 from upandabout.sensing.briefness import learn_briefness
@@ -51,6 +51,17 @@ def is_mains(name: str, stretch: Stretch) -> bool:
     return (stretch.settings.channel(name).role or suggested_by(name)[0]) == "mains"
 
 
+def kind_of(name: str, stretch: Stretch) -> Kind:
+    return stretch.settings.channel(name).kind or suggested_by(name)[1]
+
+
+def _roles(name: str, rhythm: Rhythm, standby: Floats, stretch: Stretch) -> Roles:
+    chosen = stretch.settings.channel(name)
+    return decide_roles(
+        chosen.role, "hand-operated" if chosen.kind else suggested_by(name)[0], rhythm, standby
+    )
+
+
 def _watched(roles: Roles, since: int, stretch: Stretch) -> Spans:
     days = roles.days_as("hand-operated", None)
     return Spans.of(stretch.midnights[:-1][days], stretch.midnights[1:][days]).within(since, stretch.until)
@@ -65,15 +76,11 @@ def _described(name: str, roles: Roles, first_seen: int, *levels: float) -> Chan
 def sense_power(
     name: str, memory: ChannelMemory, trace: Trace, rhythm: Rhythm, frozen: Spans, stretch: Stretch
 ) -> Sensed:
-    chosen = stretch.settings.channel(name)
-    named_role, named_kind = suggested_by(name)
-    kind = chosen.kind or named_kind
+    chosen, kind = stretch.settings.channel(name), kind_of(name, stretch)
     manner, brief_manner = MANNERS[kind], MANNERS["brief"]
     blind = trace.blind | frozen
     histograms, levels = learn_levels(memory.histograms, trace, blind, manner, chosen, stretch)
-    roles = decide_roles(
-        chosen.role, named_role or ("hand-operated" if chosen.kind else None), rhythm, levels.standby
-    )
+    roles = _roles(name, rhythm, levels.standby, stretch)
     memory = replace(memory, last_reading=trace.last, rhythm=rhythm.latest(), histograms=histograms)
     channel = _described(name, roles, memory.first_seen, levels.standby[-1], levels.running[-1])
     if channel.role in ("mains", "ignored"):
@@ -111,8 +118,7 @@ def sense_switch_ons(
     name: str, memory: ChannelMemory, times: Times, rhythm: Rhythm, stretch: Stretch
 ) -> Sensed:
     """A list cannot show a gap, so it counts as seen throughout, and each entry is a use."""
-    named_role: Role | None = suggested_by(name)[0]
-    roles = decide_roles(stretch.settings.channel(name).role, named_role, rhythm, np.zeros(len(stretch.days)))
+    roles = _roles(name, rhythm, np.zeros(len(stretch.days)), stretch)
     day = stretch.day_index(times)
     known = np.concatenate([[-FOREVER], memory.uses.ends, times])
     rested = np.diff(known)[len(memory.uses.ends) :] >= REST_OF_A_STRANGER

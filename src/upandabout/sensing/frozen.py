@@ -1,11 +1,13 @@
 """A feed that repeats its last values. Only a channel that always varies can bear witness to that."""
 
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 
 import numpy as np
 
 from upandabout.model.arrays import Ints
 from upandabout.model.clock import HOUR, MINUTE
+from upandabout.model.findings import Gap
 from upandabout.model.spans import FOREVER, Spans
 from upandabout.model.stretch import Stretch
 from upandabout.sensing.coverage import Trace
@@ -14,6 +16,7 @@ from upandabout.sensing.rhythm import CYCLING_CALM_HOURS, UNKNOWN, Rhythm
 _CHECK_EVERY = 5 * MINUTE
 _LEAST_PATIENCE = 20 * MINUTE
 _PATIENCE_WITH_NEW_MAINS = 2 * HOUR
+_STUCK_AFTER, _STUCK_WATTS = HOUR, 500
 
 
 def _patience(rhythm: Rhythm, is_mains: bool) -> Ints:
@@ -23,6 +26,15 @@ def _patience(rhythm: Rhythm, is_mains: bool) -> Ints:
     median = ranked[np.arange(len(ranked)), varied.sum(axis=1) // 2]
     unlearnt = _PATIENCE_WITH_NEW_MAINS if is_mains else FOREVER
     return np.where(rhythm.mostly(varied), np.maximum(_LEAST_PATIENCE, median * 3 // 2), unlearnt)[:-1]
+
+
+def without_stuck_readings(name: str, trace: Trace, until: int) -> Trace:
+    """For a kettle or the like, which cannot really stay at full power for an hour."""
+    long = np.flatnonzero(np.diff(trace.times, append=until) > _STUCK_AFTER)
+    long = long[trace.watts[long] >= _STUCK_WATTS]
+    stuck = Spans.of(trace.times[long] + _STUCK_AFTER, np.append(trace.times, until)[long + 1]) - trace.blind
+    gaps = [Gap(name, start, None if end == until else end, "frozen") for start, end in stuck]
+    return replace(trace, blind=trace.blind | stuck, gaps=trace.gaps + gaps)
 
 
 def find_frozen(

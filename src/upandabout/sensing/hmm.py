@@ -1,7 +1,8 @@
 """On and off by a two-state hidden Markov model, after Meyer, Wilhelm and Wahl (2025).
 
 The paper does not describe its model. This one has Gaussian emissions in log watts, fitted by
-expectation-maximisation to the channel's earlier readings, and is decoded without looking ahead.
+expectation-maximisation to the channel's earlier readings, and is decoded without looking ahead. Its
+observations are the readings that differ from the one before, and the value at each midnight.
 """
 
 from typing import NamedTuple

@@ -10,9 +10,9 @@ from upandabout.model.findings import Gap
 from upandabout.model.readings import Readings, Series
 from upandabout.model.spans import FOREVER, Spans
 from upandabout.model.stretch import Stretch
-from upandabout.sensing.channel import ChannelMemory, Sensed, is_mains, sense_power, sense_switch_ons
+from upandabout.sensing.channel import ChannelMemory, Sensed, is_mains, kind_of, sense_power, sense_switch_ons
 from upandabout.sensing.coverage import trace_channel
-from upandabout.sensing.frozen import find_frozen
+from upandabout.sensing.frozen import find_frozen, without_stuck_readings
 from upandabout.sensing.rhythm import learn_rhythm, swings_in_power, swings_in_switch_ons
 
 
@@ -52,6 +52,8 @@ def sense_home(before: SensingMemory, readings: Readings, stretch: Stretch) -> S
                 no_times(), np.zeros(0, np.float32), memory.interval_s
             )
             traces[name] = trace_channel(name, series, memory.last_reading, name in mains, stretch)
+            if kind_of(name, stretch) == "brief":
+                traces[name] = without_stuck_readings(name, traces[name], stretch.until)
 
     swings = {name: swings_in_power(trace, stretch) for name, trace in traces.items()}
     swings |= {name: swings_in_switch_ons(times, stretch) for name, times in lists.items()}

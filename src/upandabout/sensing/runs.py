@@ -28,15 +28,17 @@ class Runs(NamedTuple):
 
 
 def find_runs(trace: Trace, levels: Levels, detector: Detector, before: float, stretch: Stretch) -> Runs:
-    firsts = trace.times.searchsorted(stretch.midnights)
-    flips, state = _DETECTORS[detector](trace.watts[1:], np.diff(firsts), levels, before)
-    edges = np.concatenate(
-        [[stretch.start] * (before > 0), trace.times[1:][flips], [stretch.until] * (state > 0)]
-    )
+    # The levels change at midnight, so the value that stands then is judged again.
+    midnights = stretch.midnights[:-1]
+    places = trace.times.searchsorted(midnights)
+    times = np.insert(trace.times, places, midnights)[1:]
+    watts = np.insert(trace.watts, places, trace.watts[places - 1])[1:]
+    firsts = times.searchsorted(stretch.midnights)
+    flips, state = _DETECTORS[detector](watts, np.diff(firsts), levels, before)
+    edges = np.concatenate([[stretch.start] * (before > 0), times[flips], [stretch.until] * (state > 0)])
     spans = Spans.of(edges[::2], edges[1::2]) - trace.blind
 
     day = stretch.day_index(spans.starts)
-    earlier = np.maximum(trace.times.searchsorted(spans.starts - _RISE_WITHIN), firsts[day]) - 1
-    now = trace.times.searchsorted(spans.starts, "right") - 1
-    rise = trace.watts[now] - np.minimum(trace.watts[earlier], trace.watts[np.maximum(now - 1, 0)])
-    return Runs(spans, rise > (levels.on - levels.off)[day], state)
+    now = times.searchsorted(spans.starts, "right") - 1
+    earlier = np.maximum([times.searchsorted(spans.starts - _RISE_WITHIN) - 1, now - 1], firsts[day])
+    return Runs(spans, watts[now] - watts[earlier].min(axis=0) > (levels.on - levels.off)[day], state)

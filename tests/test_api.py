@@ -1,0 +1,52 @@
+import datetime as dt
+
+import polars as pl
+import pytest
+from simulated import BY_HAND, ZONE, assess, at, home, with_watts
+
+import upandabout
+from upandabout.model.settings import ChannelSettings
+
+
+def test_pandas_polars_and_files_give_the_same_frames(tmp_path):
+    watts = home(20).watts
+    watts.write_parquet(tmp_path / "home.parquet")
+    expected = assess(watts)
+    for source in (watts.to_pandas().set_index("time"), str(tmp_path / "home.parquet"), watts.lazy()):
+        result = assess(source)
+        for table in ("days", "windows", "alerts", "uses", "gaps", "channels"):
+            assert getattr(result, table).equals(getattr(expected, table))
+    assert expected.uses.schema["start"] == pl.Datetime("us", ZONE.key)
+    assert expected.days["date"][0] == dt.date(2026, 3, 2)
+
+
+def test_what_is_read_can_be_assessed_and_keeps_a_closing_outage():
+    watts = with_watts(home(20).watts, [*BY_HAND, "fridge"], None, at(18), at(20))
+    readings = upandabout.read(watts, ZONE.key)
+    assert readings.columns == ["time", "channel", "watts"]
+    assert assess(readings).days.equals(assess(watts).days)
+    assert assess(readings).standing.situation == "cannot_see"
+
+
+def test_switch_ons_are_read_as_a_list():
+    listed = home(20).uses.select(time="start", appliance="appliance")
+    assert sorted(upandabout.read(listed, "UTC").rows()) == sorted(listed.rows())
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"metod": "meyer2025"}, "metod"),
+        ({"window_hours": 5}, "window_hours"),
+        ({"channels": {"frige": ChannelSettings(role="automatic")}}, "frige"),
+    ],
+)
+def test_mistaken_settings_are_refused(settings, message):
+    with pytest.raises(upandabout.InputError, match=message):
+        assess(home(20).watts, **settings)
+
+
+def test_a_report_is_for_its_owner_alone(tmp_path):
+    assess(home(20).watts).write_report(tmp_path / "home.html")
+    assert (tmp_path / "home.html").stat().st_mode & 0o077 == 0
+    assert "kettle" in (tmp_path / "home.html").read_text().lower()
