@@ -43,7 +43,8 @@ def _step(before: Checkpoint, readings: Readings, until: int, settings: Settings
         diary = diary.extended(name, channel.signs, channel.watched, channel.blind)
     watched = keep_watch(before.watch, diary, stretch)
     alerts = find_alerts(before.open_alerts, watched, diary, sensed.gaps, stretch)
-    normality, days = judge_days(before.normality, DayGrid(diary, stretch), alerts)
+    switch_ons = {name: channel.switch_ons for name, channel in sensed.channels.items()}
+    normality, days = judge_days(before.normality, DayGrid(diary, stretch, switch_ons), alerts)
 
     watch = replace(watched.watch, ledger=watched.watch.ledger.trimmed(until))
     open_alerts = tuple(alert for alert in alerts if alert.cleared_at is None)

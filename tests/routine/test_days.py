@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 from simulated import BY_HAND, assess, at, day, home, still, with_watts
 
-from upandabout.model.settings import Away
+from upandabout.model.settings import Away, Visit
 from upandabout.routine.evidence import Mass, fuse
 
 
@@ -50,6 +50,12 @@ def test_a_missing_breakfast_is_named_with_its_counts():
     assert any(re.fullmatch(pattern, reason) for reason in found["reasons"])
 
 
+def test_a_kettle_that_a_carer_boiled_is_not_reported_missing():
+    result = assess(home().watts, visits=(Visit(dt.time(5), dt.time(13), date=at(38).date()),))
+    assert day(result, 38)["status"] != "usual"
+    assert not any("No kettle" in reason for reason in day(result, 38)["reasons"])
+
+
 def test_a_use_at_an_odd_hour_is_named():
     found = day(assess(with_watts(home().watts, ["kettle"], 2800.0, at(38, "03:10"), at(38, "03:13"))), 38)
     assert found["status"] == "unusual"
@@ -83,7 +89,7 @@ def test_plugs_that_switch_together_are_one_source():
 def test_a_long_absence_is_not_learnt():
     result = assess(still(home(90).watts, at(30), at(75)))
     assert set(result.days["status"][30:75]) == {"unusual"}
-    assert (result.days["status"][77:] == "usual").mean() > 0.8
+    assert result.days["status"][76:83].to_list() == ["usual"] * 7
 
 
 def test_a_new_routine_is_learnt():

@@ -63,16 +63,19 @@ def test_a_dead_fridge_plug_does_not_make_idle_plugs_frozen():
 
 
 def test_when_one_plug_dies_the_others_are_judged_fairly():
-    watts = with_watts(home(70, falls_at=at(66, "23:30")).watts, ["kettle"], None, at(40, "12:00"), at(70))
-    result = assess(watts)
-    assert [(a["channel"], a["cleared_at"]) for a in alerts(result, "cannot_see") if a["channel"]] == [
-        ("kettle", None)
-    ]
-    raised = [alert["raised_at"] for alert in alerts(result, "no_activity", since=at(40))]
-    assert len(raised) <= 2
-    assert raised[-1].date() == at(67).date()
-    assert (result.days["status"][41:66] == "usual").mean() >= 0.75
-    assert not any("No kettle" in reason for reasons in result.days["reasons"][41:] for reason in reasons)
+    false_alarms = 0
+    for seed in range(6):
+        watts = home(74, seed=seed, falls_at=at(70, "23:30")).watts
+        result = assess(with_watts(watts, ["kettle"], None, at(40, "12:00"), at(74)))
+        plugs = [(a["channel"], a["cleared_at"]) for a in alerts(result, "cannot_see") if a["channel"]]
+        assert plugs == [("kettle", None)]
+        *earlier, fall = alerts(result, "no_activity", since=at(40))
+        assert fall["raised_at"] < at(72)
+        assert fall["cleared_at"] is None
+        assert (result.days["status"][41:70] == "usual").mean() >= 0.75
+        assert not any("No kettle" in why for reasons in result.days["reasons"][41:] for why in reasons)
+        false_alarms += len(earlier)
+    assert false_alarms / 6 <= 1.5
 
 
 def test_a_kettle_stuck_at_full_power_cannot_be_seen():

@@ -22,8 +22,7 @@ def _assessed(path: Path, config: Path | None, overrides: Mapping[str, object]) 
     return assessment
 
 
-def _show(assessment: Assessment, as_json: bool, report: Path | None) -> None:
-    now = int(time.time())
+def _print(assessment: Assessment, as_json: bool, now: int) -> None:
     if as_json:
         print(assessment_json(assessment), flush=True)
     else:
@@ -32,10 +31,19 @@ def _show(assessment: Assessment, as_json: bool, report: Path | None) -> None:
         from upandabout.report.terminal import print_assessment
 
         print_assessment(assessment, Console(), now)
-    if report:
-        from upandabout.report.page import render_page
 
-        save_privately(report, render_page(assessment, now))
+
+def _show(assessment: Assessment, as_json: bool, report: Path | None) -> None:
+    now = int(time.time())
+    # A closed pipe must not cost the report, nor a full disk the verdict.
+    try:
+        if report:
+            from upandabout.report.page import render_page
+
+            save_privately(report, render_page(assessment, now))
+    finally:
+        _print(assessment, as_json, now)
+    if report:
         tell([f"The report is in {report}"])
 
 

@@ -13,7 +13,7 @@ FULL_SUPPORT = 2.2
 UNUSUAL = 1.18
 """The weight against that takes such a day's plausibility to 0.8."""
 _MOST_AGAINST = 8
-_LEAST_UNUSUAL_SURPRISE = 3.5
+_LEAST_UNUSUAL_SURPRISE = 3.2
 _LEAST_ENOUGH_SUPPORT = 0.2
 
 

@@ -1,11 +1,12 @@
 """The diary laid out by day, channel and time of day."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
-from upandabout.model.arrays import Flags, Floats, Ints, Times
+from upandabout.model.arrays import Flags, Floats, Ints, Times, no_times
 from upandabout.model.clock import DAY, HOUR, TICK, TICKS_A_DAY
 from upandabout.model.spans import Spans
 from upandabout.model.stretch import Stretch
@@ -39,6 +40,7 @@ class DayGrid:
 
     diary: Diary
     stretch: Stretch
+    switch_ons: Mapping[str, Times] = field(default_factory=dict)
 
     @cached_property
     def days(self) -> Ints:
@@ -52,15 +54,22 @@ class DayGrid:
         """The rows of the stretch's own days."""
         return slice(-len(self.stretch.days), None)
 
-    @cached_property
-    def ticks(self) -> Flags:
-        """[day, channel, tick]: whether there was a sign of life."""
-        ticks = np.zeros((len(self.days), len(self.diary.tracks), TICKS_A_DAY), bool)
-        for channel, track in enumerate(self.diary.tracks.values()):
-            day, tick = np.divmod(self.stretch.clock.wall(track.signs) // TICK, TICKS_A_DAY)
+    def _ticks_with(self, times_by_channel: Sequence[Times]) -> Flags:
+        ticks = np.zeros((len(self.days), len(times_by_channel), TICKS_A_DAY), bool)
+        for channel, times in enumerate(times_by_channel):
+            day, tick = np.divmod(self.stretch.clock.wall(times) // TICK, TICKS_A_DAY)
             kept = day >= self.days[0]
             ticks[day[kept] - self.days[0], channel, tick[kept]] = True
         return ticks
+
+    def _nearby(self, ticks: Flags) -> Flags:
+        slack = SLACK // TICK
+        return any_between(ticks, self.window_ticks[:-1] - slack, self.window_ticks[1:] + slack)
+
+    @cached_property
+    def ticks(self) -> Flags:
+        """[day, channel, tick]: whether there was a sign of life."""
+        return self._ticks_with([track.signs for track in self.diary.tracks.values()])
 
     @cached_property
     def window_ticks(self) -> Ints:
@@ -80,9 +89,13 @@ class DayGrid:
     @cached_property
     def used_nearby(self) -> Flags:
         """[day, channel, window], with SLACK on either side."""
-        return any_between(
-            self.ticks, self.window_ticks[:-1] - SLACK // TICK, self.window_ticks[1:] + SLACK // TICK
-        )
+        return self._nearby(self.ticks)
+
+    @cached_property
+    def switched_nearby(self) -> Flags:
+        """The same for the stretch's switch-ons, a timer's and a carer's included."""
+        times = [self.switch_ons.get(name, no_times()) for name in self.diary.tracks]
+        return self._nearby(self._ticks_with(times))
 
     @cached_property
     def seen(self) -> Flags:

@@ -91,7 +91,7 @@ def _forecast(anchors: Times, moments: Times, silences: Silences, clock: Clock) 
 def plan_deadlines(diary: Diary, anchors: Times, moments: Times, stretch: Stretch) -> Times:
     """[anchor, price]: the deadline for a silence from each anchor, as known at each moment."""
     clock = stretch.clock
-    survival, short = np.empty((len(anchors), len(_TICKS))), np.empty(len(anchors))
+    survival, (short, share) = np.empty((len(anchors), len(_TICKS))), np.empty((2, len(anchors)))
     relied_on = channels_relied_on(diary, moments)
     groups: dict[bytes, list[int]] = {}
     for row, channels in enumerate(relied_on):
@@ -99,11 +99,12 @@ def plan_deadlines(diary: Diary, anchors: Times, moments: Times, stretch: Stretc
     for rows in groups.values():
         silences = ordinary_silences(diary, relied_on[rows[0]], stretch.away)
         survival[rows], short[rows] = _forecast(anchors[rows], moments[rows], silences, clock)
+        share[rows] = share_relied_on(diary, moments[rows], relied_on[rows[0]])
 
-    at_risk = np.cumsum(survival, axis=1) + short[:, None]
+    # A dead plug lengthens the silences, and the price would buy more false alarms before the ledger knew.
+    at_risk = (np.cumsum(survival, axis=1) + short[:, None]) * share[:, None] ** 2
     delay = (np.cumsum(at_risk, axis=1) * (TICK / HOUR) ** 2)[:, _FIRST:_LAST]
-    # With a plug dead the same price would buy more false alarms, long before the ledger could show it.
-    survival = survival[:, _FIRST:_LAST] / share_relied_on(diary, moments, relied_on)[:, None]
+    survival = survival[:, _FIRST:_LAST]
     allowed = np.transpose([(delay + price * survival).argmin(axis=1) for price in PRICES]) + _FIRST
     wall = clock.wall(anchors)[:, None]
     latest = (wall // DAY + 1) * DAY + _LATEST_ON_A_SILENT_DAY

@@ -22,6 +22,8 @@ LEARNING_DAYS = 14
 _LEAST_REFERENCE_DAYS = 5
 _SUPPORT_IN_DOUBT = 1.2
 """A belief of at most 0.7."""
+_FIRM_HABIT = 2.7
+"""The surprise at missing a use that comes on 29 days in 30. Such a day is never usual."""
 _AGAINST_WHEN_STILL = 3 * UNUSUAL
 
 
@@ -74,7 +76,8 @@ def judge_days(before: Normality, grid: DayGrid, alerts: Sequence[Alert]) -> tup
     still = at_home & (empty | (silent & overdue.contains(ends - 1)))
     alerted = overdue.seconds_between(starts, ends) > 0
     in_doubt = _home_alerts(alerts, "cannot_see").contains(ends - 1)
-    clouded = (coverage < WELL_SEEN) | alerted | in_doubt | silent
+    broke_firm_habit = evidence.missing.max(axis=(1, 2)) >= _FIRM_HABIT
+    clouded = (coverage < WELL_SEEN) | alerted | in_doubt | silent | broke_firm_habit
     in_favour = scored * np.where(
         clouded, np.minimum(calibrated.in_favour, _SUPPORT_IN_DOUBT), calibrated.in_favour
     )

@@ -13,7 +13,7 @@ _REMEMBERED_DAYS = 365
 _MONTH_DAYS = 30
 # A home has too few false alarms to go on at first, so it starts with months of a typical home's.
 _PRIOR_MONTHS = 3
-_TYPICAL_RATES = 165 / PRICES
+_TYPICAL_RATES = 150 / PRICES
 _CAUTIOUS_FOR = 28 * DAY
 """Until then the routine is too thinly known for its deadlines to be trusted as far."""
 _RAMP = 2

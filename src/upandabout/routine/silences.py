@@ -26,13 +26,13 @@ def channels_relied_on(diary: Diary, moments: Times) -> Flags:
 
 
 def share_relied_on(diary: Diary, moments: Times, relied_on: Flags) -> Floats:
-    """Of the last two months' signs of life, the share that came from channels which are still alive."""
-    alive, watched = np.ones_like(moments), np.ones_like(moments)
-    for track, relied in zip(diary.tracks.values(), relied_on.T, strict=True):
-        signs = track.signs_between(moments - 2 * SHARE_DAYS * DAY, moments)
-        alive += signs * relied
-        watched += signs * track.watched.contains(moments)
-    return alive / watched
+    """Of the last weeks' hours with a sign of life, the share that these channels alone would have shown."""
+
+    def active_hours(signs: Times) -> Ints:
+        firsts = signs[np.diff(signs // HOUR, prepend=-1) > 0]
+        return firsts.searchsorted(moments) - firsts.searchsorted(moments - SHARE_DAYS * DAY) + 1
+
+    return active_hours(diary.signs_of(relied_on)) / active_hours(diary.signs)
 
 
 def can_learn_from(diary: Diary, starts: Times, ends: Times, relied_on: Flags, away: Spans) -> Flags:

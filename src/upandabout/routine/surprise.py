@@ -84,6 +84,8 @@ def weigh(reference: Reference) -> Evidence:
     over = grid.over[judged, None] & (grid.away[judged, None, None] == 0)
 
     broken = seen & over & ~_with_home(grid.used_nearby[judged])
+    # An appliance that a timer or a carer switched on was not missed, though it shows nobody.
+    broken[:, :-1] &= ~grid.switched_nearby[judged]
     missing = _exact(weight * broken * np.maximum(np.log((1 - _HABIT) / (1 - usual)), 0))
 
     slots = np.arange(0, TICKS_A_DAY, SLOT_TICKS)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from upandabout.model.arrays import Floats, Times
+from upandabout.model.arrays import Floats, Times, no_times
 from upandabout.model.clock import MINUTE
 from upandabout.model.findings import Channel, Use
 from upandabout.model.settings import Kind
@@ -41,6 +41,8 @@ class Sensed(NamedTuple):
     memory: ChannelMemory
     channel: Channel
     uses: list[Use]
+    switch_ons: Times
+    """When each new use became known."""
     signs: Times
     watched: Spans
     """When it was a channel that could show a person."""
@@ -84,7 +86,7 @@ def sense_power(
     memory = replace(memory, last_reading=trace.last, rhythm=rhythm.latest(), histograms=histograms)
     channel = _described(name, roles, memory.first_seen, levels.standby[-1], levels.running[-1])
     if channel.role in ("mains", "ignored"):
-        return Sensed(memory, channel, [], trace.times[:0], Spans(), blind)
+        return Sensed(memory, channel, [], no_times(), no_times(), Spans(), blind)
 
     detector = "threshold" if chosen.on_watts else stretch.settings.detector
     runs = find_runs(trace, levels, detector, memory.detector_state, stretch)
@@ -111,7 +113,8 @@ def sense_power(
         run_counts=run_counts,
         uses=worth_keeping(table, stretch.until),
     )
-    return Sensed(memory, channel, uses, signs, _watched(roles, memory.first_seen, stretch), blind)
+    new = table.starts[table.starts >= stretch.start]
+    return Sensed(memory, channel, uses, new, signs, _watched(roles, memory.first_seen, stretch), blind)
 
 
 def sense_switch_ons(
@@ -131,6 +134,7 @@ def sense_switch_ons(
         replace(memory, rhythm=rhythm.latest(), uses=last),
         _described(name, roles, memory.first_seen, np.nan, np.nan),
         [Use(name, time, time, hand, sign) for time, hand, sign in rows],
+        times,
         times[is_sign],
         _watched(roles, max(stretch.began, int(stretch.clock.midnight(memory.first_seen))), stretch),
         Spans(),

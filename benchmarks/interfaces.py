@@ -1,0 +1,70 @@
+"""Each interface's time as a multiple of a bare parse of the file: `python benchmarks/interfaces.py`.
+
+Commands are timed as whole processes and the Python API inside this one, each beside its like.
+"""
+
+import datetime as dt
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+import polars as pl
+
+import upandabout
+from upandabout.study.simulate import simulate_home
+
+ZONE = "Europe/London"
+SIZES = {"a month at 60 s": (30, 60), "two years at 15 s": (730, 15)}
+
+
+def seconds(job: Callable[[], object]) -> float:
+    took = []
+    for _ in range(5):
+        began = time.perf_counter()
+        job()
+        took.append(time.perf_counter() - began)
+    return statistics.median(took)
+
+
+def process(*arguments: object) -> float:
+    return seconds(
+        partial(subprocess.run, [sys.executable, *map(str, arguments)], check=True, capture_output=True)
+    )
+
+
+def ratios(file: Path) -> dict[str, float]:
+    def command(*arguments: object) -> float:
+        return process("-m", "upandabout", *arguments, file, "--timezone", ZONE)
+
+    whole = process("-c", "import sys, polars; polars.read_csv(sys.argv[1], try_parse_dates=True)", file)
+    inside = seconds(partial(pl.read_csv, file, try_parse_dates=True))
+    frame = pl.read_csv(file, try_parse_dates=True)
+    return {
+        "assess --json": command("assess", "--json") / whole,
+        "assess --report": command("assess", "--report", file.with_suffix(".html")) / whole,
+        "assess --detector hmm": command("assess", "--json", "--detector", "hmm") / whole,
+        "assess --method meyer2025": command("assess", "--json", "--method", "meyer2025") / whole,
+        "events --json": command("events", "--json") / whole,
+        "read(path)": seconds(partial(upandabout.read, file, ZONE)) / inside,
+        "assess(path)": seconds(partial(upandabout.assess, file, ZONE)) / inside,
+        "assess(Polars frame)": seconds(partial(upandabout.assess, frame, ZONE)) / inside,
+        "assess(pandas frame)": seconds(partial(upandabout.assess, frame.to_pandas(), ZONE)) / inside,
+    }
+
+
+if __name__ == "__main__":
+    for size, (days, step_s) in SIZES.items():
+        with tempfile.TemporaryDirectory() as folder:
+            file = Path(folder, "home.csv")
+            simulate_home(dt.date(2024, 1, 1), days, ZoneInfo(ZONE), seed=7, step_s=step_s).watts.write_csv(
+                file
+            )
+            print(f"{size}, {file.stat().st_size / 1e6:.0f} MB")
+            for name, ratio in ratios(file).items():
+                print(f"  {name:28}{ratio:5.1f}")
