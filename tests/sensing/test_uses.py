@@ -74,7 +74,7 @@ def test_a_lamp_plug_moved_to_a_freezer_loses_its_trust():
     watts = with_watts(home().watts, ["bedside_lamp"], pl.col("fridge"), at(30), at(45))
     result = assess(watts)
     assert result.channels.filter(name="bedside_lamp")["role"].item() == "automatic"
-    assert starts(result.uses.filter("sign_of_life"), "bedside_lamp").max() < at(31).timestamp()
+    assert starts(result.uses.filter("sign_of_life"), "bedside_lamp").max() < at(30, "08:00").timestamp()
 
 
 def test_settings_override_what_is_learnt():

@@ -11,7 +11,7 @@ MAINS = "mains"
 """The channel name for the whole house."""
 
 _READINGS_PER_BLOCK = 4_000_000
-_LONGEST_BLOCK_S = 400 * 86_400
+_DAYS_PER_BLOCK, _CHANNEL_DAYS_PER_BLOCK = 400, 15_000
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,9 @@ class Recording:
         span = self.readings.span()
         start, stop = span[0] if span else self.end, self.end + 1
         rows = sum(len(series.times) for series in self.readings.power.values())
-        length = min(_LONGEST_BLOCK_S, -(-(stop - start) // (rows // _READINGS_PER_BLOCK + 1)))
+        channels = len(self.readings.power) + len(self.readings.switch_ons)
+        days = min(_DAYS_PER_BLOCK, _CHANNEL_DAYS_PER_BLOCK // max(channels, 1))
+        length = min(days * 86_400, -(-(stop - start) // (rows // _READINGS_PER_BLOCK + 1)))
         for begin in range(start, stop, length):
             until = min(begin + length, stop)
             yield self.readings.known_within(begin, until), until
