@@ -16,9 +16,10 @@ from upandabout.model.readings import Readings, Recording
 from upandabout.model.settings import Settings
 from upandabout.model.stretch import Stretch
 from upandabout.routine.alerts import find_alerts
+from upandabout.routine.circumstances import LEARNING_DAYS
 from upandabout.routine.day_grid import DayGrid
 from upandabout.routine.diary import KEPT_DAYS
-from upandabout.routine.normality import LEARNING_DAYS, judge_days
+from upandabout.routine.normality import judge_days
 from upandabout.routine.outlook import describe_standing
 from upandabout.routine.published import score_as_published
 from upandabout.routine.usual_day import describe_usual_day

@@ -1,4 +1,4 @@
-"""Why a day was not usual, in plain words and plain counts."""
+"""The evidence against a day, in plain words and plain counts."""
 
 from collections.abc import Callable
 
@@ -6,8 +6,7 @@ import numpy as np
 
 from upandabout.model.arrays import Flags, Ints
 from upandabout.model.clock import HOUR, MINUTE, TICK, is_weekend
-from upandabout.model.phrases import spoken_count, spoken_duration, spoken_list, spoken_name
-from upandabout.routine.day_grid import WELL_SEEN, DayGrid, share_within
+from upandabout.model.phrases import spoken_count, spoken_name
 from upandabout.routine.reference import Reference
 from upandabout.routine.surprise import NEAR_TICKS, SLOT_TICKS, Evidence
 
@@ -97,23 +96,3 @@ def surprises(reference: Reference, evidence: Evidence, day: int, name_plugs_onl
         for weight, say, source, place in strongest
         if weight >= _WORTH_SAYING
     ]
-
-
-def unseen_plugs(grid: DayGrid) -> list[list[str]]:
-    """For each judged day, a sentence on the plugs that were missed while the home could be seen."""
-    midnights = np.minimum(grid.stretch.midnights, grid.stretch.until)
-    names: list[list[str]] = [[] for _ in grid.stretch.days]
-    for name, track in grid.diary.tracks.items():
-        missed = share_within(track.missed - ~grid.diary.seen, midnights[:-1], midnights[1:])
-        for day in np.flatnonzero(missed > 1 - WELL_SEEN):
-            names[day].append(spoken_name(name))
-    return [
-        [f"The {spoken_list(day)} could not be seen for some or all of the day."] if day else []
-        for day in names
-    ]
-
-
-def outage(coverage: float, seconds: int) -> str:
-    if coverage == 0:
-        return "Nothing that a person switches by hand could be seen on this day."
-    return f"The home could not be seen for {spoken_duration((1 - coverage) * seconds)} of this day."

@@ -1,0 +1,72 @@
+"""Why a day has its status."""
+
+import datetime as dt
+from dataclasses import dataclass
+from functools import cached_property
+
+from upandabout.model.arrays import Flags
+from upandabout.model.findings import Status
+from upandabout.model.phrases import spoken_duration, spoken_list, spoken_name
+from upandabout.routine.circumstances import LEARNING_DAYS, Circumstances
+from upandabout.routine.day_grid import WELL_SEEN, share_within
+from upandabout.routine.reasons import surprises
+from upandabout.routine.reference import Reference
+from upandabout.routine.surprise import Evidence
+
+
+@dataclass(frozen=True)
+class Explanation:
+    reference: Reference
+    evidence: Evidence
+    facts: Circumstances
+
+    def of(self, day: int, status: Status) -> tuple[str, ...]:
+        """The weightiest reason comes first."""
+        facts = self.facts
+        if status in ("usual", "away"):
+            return ("Declared as away.",) if status == "away" else ()
+        why = self._outage(day)
+        if status == "no_data":
+            return tuple(why)
+        if status == "learning":
+            return (*why, f"Still learning the routine: day {facts.days_at_home[day]} of {LEARNING_DAYS}.")
+        if facts.silent[day]:
+            why.insert(0, "No sign of life all day." if facts.finished[day] else "No sign of life yet today.")
+        elif facts.alerted[day]:
+            why.insert(0, self._overdue(day))
+        elif facts.in_doubt[day]:
+            why.append("Too little could be seen to tell whether anyone was about.")
+        if facts.has_reference[day]:
+            why += surprises(self.reference, self.evidence, day, name_plugs_only=facts.silent[day])
+        else:
+            why.append("Too few ordinary days have been seen lately to compare it with.")
+        why = why or ["Fewer appliances were used at their usual times than on most days."]
+        if unseen := [spoken_name(name) for name, days in self._unseen_plugs.items() if days[day]]:
+            why.append(f"The {spoken_list(unseen)} could not be seen for some or all of the day.")
+        return tuple(why)
+
+    def _outage(self, day: int) -> list[str]:
+        coverage, seconds = self.facts.coverage[day], self.facts.ends[day] - self.facts.starts[day]
+        if coverage >= WELL_SEEN:
+            return []
+        if coverage == 0:
+            return ["Nothing that a person switches by hand could be seen on this day."]
+        return [f"The home could not be seen for {spoken_duration((1 - coverage) * seconds)} of this day."]
+
+    def _overdue(self, day: int) -> str:
+        end, zone = int(self.facts.ends[day]), self.reference.grid.stretch.clock.zone
+        raised, cleared = list(self.facts.overdue.within(int(self.facts.starts[day]), end))[-1]
+        if cleared == end:
+            return (
+                f"A sign of life was due by {dt.datetime.fromtimestamp(raised, zone):%H:%M} and had not come."
+            )
+        return f"Nobody was seen for unusually long, until {dt.datetime.fromtimestamp(cleared, zone):%H:%M}."
+
+    @cached_property
+    def _unseen_plugs(self) -> dict[str, Flags]:
+        """The days on which each was missed while the rest of the home could be seen."""
+        diary, facts = self.reference.grid.diary, self.facts
+        return {
+            name: share_within(track.missed - ~diary.seen, facts.starts, facts.ends) > 1 - WELL_SEEN
+            for name, track in diary.tracks.items()
+        }
