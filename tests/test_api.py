@@ -46,6 +46,19 @@ def test_mistaken_settings_are_refused(settings, message):
         assess(home(20).watts, **settings)
 
 
+def test_settings_may_be_written_as_in_home_toml():
+    away = [{"start": "2026-03-20", "end": dt.date(2026, 3, 21)}]
+    result = upandabout.assess(home(20).watts, ZONE, away=away, channels={"Kettle": {"role": "ignored"}})
+    assert result.days["status"][-3:].to_list() == ["usual", "away", "away"]
+    assert "kettle" not in result.uses["appliance"]
+    assert "end the away period" in result.standing.advice[0]
+
+
+def test_kilowatts_are_not_taken_for_a_still_home():
+    with pytest.raises(upandabout.InputError, match="kilowatts"):
+        assess(home(20).watts.with_columns(pl.exclude("time") / 1000))
+
+
 def test_a_report_is_for_its_owner_alone(tmp_path):
     assess(home(20).watts).write_report(tmp_path / "home.html")
     assert (tmp_path / "home.html").stat().st_mode & 0o077 == 0

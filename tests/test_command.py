@@ -110,6 +110,10 @@ def test_one_homes_holiday_does_not_silence_its_neighbour(fallen):
     done = run("assess", fallen, fallen.with_name("dad.csv"), *IN_LONDON, "--json")
     assert (done.returncode, done.stdout) == (1, "")
     assert "several homes" in done.stderr
+    done = run(
+        "assess", fallen, fallen.with_name("dad.csv"), *IN_LONDON, "--config", fallen.with_name("home.toml")
+    )
+    assert (done.returncode, done.stdout) == (1, "")
 
 
 @pytest.mark.parametrize(

@@ -42,6 +42,10 @@ SETTINGS = Settings(
 def troubled_home():
     watts = with_timer(home(50).watts, "hall_lamp", 23, 1).filter(~between(at(0), at(0, "09:10")))
     watts = still(watts, at(20, "15:00"), at(22, "18:00"))
+    watts = watts.with_columns(plug_7=0.0)
+    for number in range(50):
+        dusk = at(number, "23:40") + dt.timedelta(seconds=170 * (number % 9))
+        watts = with_watts(watts, ["plug_7"], 40.0, dusk, dusk + dt.timedelta(hours=2))
     watts = frozen(watts, at(25, "07:40"), at(26, "23:50"))
     watts = with_watts(watts, ["kettle"], None, at(36, "21:00"), at(40, "10:00"))
     watts = with_watts(watts, ["kettle"], 2800.0, at(44, "22:30"), at(45, "03:00"))

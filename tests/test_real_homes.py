@@ -49,4 +49,4 @@ def test_fridges_are_told_by_behaviour_alone(name):
 
 
 def test_only_the_poor_home_is_told_that_it_gives_too_little():
-    assert [name for name in ZONES if assessed(name).standing.advice] == ["eco-6"]
+    assert [name for name in ZONES if "too little" in " ".join(assessed(name).standing.advice)] == ["eco-6"]

@@ -1,17 +1,21 @@
 """The Python API: paths or frames in, Polars frames out."""
 
+import datetime as dt
 import os
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, is_dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from upandabout.homes import assess_home, read_home
 from upandabout.model.errors import InputError
 from upandabout.model.findings import Assessment, Standing
+from upandabout.model.settings import Settings
+from upandabout.readers.settings_file import require_known_keys, settings_from_tables
 from upandabout.report.saving import save_privately
 
 AnyPath = str | os.PathLike[str]
@@ -28,7 +32,7 @@ def _path_or_frame(source: object) -> object:
 
 @dataclass(frozen=True, repr=False)
 class Result:
-    """One home's assessment. Times are on the home's clock; `.to_pandas()` converts any frame."""
+    """One home's assessment. Times in its frames are on the home's clock."""
 
     assessment: Assessment
 
@@ -39,6 +43,10 @@ class Result:
     @property
     def standing(self) -> Standing:
         return self.assessment.standing
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self.assessment.notes
 
     @cached_property
     def days(self) -> pl.DataFrame:
@@ -84,9 +92,29 @@ class Result:
         return frame.with_columns(_moments(self.assessment.settings.timezone, name) for name in moments)
 
 
-def read(source: object, timezone: str | None = None) -> pl.DataFrame:
+def _checked(timezone: str | dt.tzinfo | None, settings: dict[str, object]) -> dict[str, object]:
+    """Keywords go through the same checks as `home.toml`, so dates may be text and tables may be dicts."""
+    given = {key: value for key, value in settings.items() if value is not None}
+    if given:
+        require_known_keys("settings", given, Settings)
+        checked = settings_from_tables("settings", {**_as_tables(given), "timezone": "UTC"})
+        given = {key: getattr(checked, key) for key in given}
+    return {**given, "timezone": timezone and str(timezone)}
+
+
+def _as_tables(value: Any) -> Any:
+    if is_dataclass(value) and not isinstance(value, type):
+        value = {key: item for key, item in vars(value).items() if item != getattr(type(value), key, None)}
+    if isinstance(value, dict):
+        return {key: _as_tables(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_as_tables(item) for item in value]
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def read(source: object, timezone: str | dt.tzinfo | None = None) -> pl.DataFrame:
     """A file, folder or frame as `time, channel, watts`, or as `time, appliance` for a list of switch-ons."""
-    recording, settings = read_home(_path_or_frame(source), None, {"timezone": timezone})
+    recording, settings = read_home(_path_or_frame(source), None, _checked(timezone, {}))
     power, switch_ons = recording.readings.power, recording.readings.switch_ons
     if power and switch_ons:
         raise InputError(f"{source}: holds both watts and lists of switch-ons; read its files one by one")
@@ -110,7 +138,11 @@ def read(source: object, timezone: str | None = None) -> pl.DataFrame:
 
 
 def assess(
-    source: object, timezone: str | None = None, *, config: AnyPath | None = None, **settings: object
+    source: object,
+    timezone: str | dt.tzinfo | None = None,
+    *,
+    config: AnyPath | None = None,
+    **settings: object,
 ) -> Result:
     """Assesses one home: a file, a folder, or a Polars or pandas frame laid out as a file would be.
 
@@ -118,4 +150,4 @@ def assess(
     Raises `InputError`, whose message is one line for the user.
     """
     file = Path(config).expanduser() if config else None
-    return Result(assess_home(_path_or_frame(source), file, {**settings, "timezone": timezone}))
+    return Result(assess_home(_path_or_frame(source), file, _checked(timezone, settings)))

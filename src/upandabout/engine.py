@@ -41,10 +41,10 @@ def _step(before: Checkpoint, readings: Readings, until: int, settings: Settings
     sensed = sense_home(before.sensing, readings.known_within(before.at, until), stretch)
     diary = before.diary
     for name, channel in sensed.channels.items():
-        diary = diary.extended(name, channel.signs, channel.watched, channel.blind)
+        diary = diary.extended(name, channel.signs, channel.watched, channel.blind, channel.proven_from)
     watched = keep_watch(before.watch, diary, stretch)
     alerts = find_alerts(before.open_alerts, watched, diary, sensed.gaps, stretch)
-    switch_ons = {name: channel.switch_ons for name, channel in sensed.channels.items()}
+    switch_ons = {name: channel.use_starts for name, channel in sensed.channels.items()}
     normality, days = judge_days(before.normality, DayGrid(diary, stretch, switch_ons), alerts)
 
     watch = replace(watched.watch, ledger=watched.watch.ledger.trimmed(until))
@@ -112,8 +112,8 @@ def assess_recording(
         # The readings end on the stroke of midnight: that closes a day and does not make another.
         today = replace(today, days={})
     findings = findings.updated(today)
-    days_left = max(LEARNING_DAYS - state.checkpoint.normality.covered_days, 0)
     by_hand = [channel.name for channel in channels if channel.role in ("hand-operated", None)]
+    days_left = max(LEARNING_DAYS - state.checkpoint.normality.covered_days, 0) if by_hand else 0
     assessment = Assessment(
         recording.home,
         settings,
@@ -125,4 +125,6 @@ def assess_recording(
         describe_usual_day(DayGrid(now.diary, stretch), by_hand),
         recording.notes,
     )
-    return assessment if settings.method == "default" else score_as_published(assessment)
+    if settings.method == "default":
+        return assessment
+    return score_as_published(assessment, listed=recording.readings.switch_ons.keys())

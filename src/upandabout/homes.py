@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from upandabout.engine import assess_recording
 from upandabout.model.errors import InputError
 from upandabout.model.findings import Assessment
@@ -12,9 +14,11 @@ from upandabout.model.readings import Recording
 from upandabout.model.settings import Settings
 from upandabout.readers.home_toml import find_settings_file, load_settings
 from upandabout.readers.sources import read_frame, read_path
+from upandabout.sensing.kinds import suggested_by
 
 Progress = Callable[[float], None]
 _READING_SHARE = 0.6
+_MOST_KILOWATTS = 15
 
 
 def read_home(
@@ -28,7 +32,10 @@ def read_home(
     try:
         settings = load_settings(config, overrides)
     except InputError as error:
-        raise (error if config and str(config) in str(error) else InputError(f"{source}: {error}")) from None
+        # Each home may have its own time zone, so say which one lacks it.
+        if "time zone" in str(error) and not (config and str(config) in str(error)):
+            raise InputError(f"{source}: {error}") from None
+        raise
     recording = read_path(source, settings.zone, progress)
     if config:
         recording = replace(recording, notes=(f"Settings were taken from {config.name}.", *recording.notes))
@@ -44,11 +51,30 @@ def assess_home(
     recording, settings = read_home(source, config, overrides, lambda share: progress(share * _READING_SHARE))
     try:
         _require_known_channels(recording, settings)
+        _require_watts(recording)
+        if settings.train_until and settings.method == "default":
+            note = "train_until has no effect: the default method never stops learning."
+            recording = replace(recording, notes=(*recording.notes, note))
         return assess_recording(
             recording, settings, lambda share: progress(1 - (1 - share) * (1 - _READING_SHARE))
         )
     except InputError as error:
         raise InputError(f"{source if isinstance(source, Path) else 'the frame'}: {error}") from None
+
+
+def _require_watts(recording: Recording) -> None:
+    """Kilowatts read as watts would make a busy home look still."""
+    power = {name: series.watts for name, series in recording.readings.power.items() if len(series.watts)}
+    if any(watts.max() > _MOST_KILOWATTS for watts in power.values()):
+        return
+    for name, watts in power.items():
+        role, kind = suggested_by(name)
+        is_strong = role == "mains" or kind in ("brief", "thermostat", "programme")
+        if is_strong and watts.max() > max(0.5, 10 * float(np.median(watts))):
+            raise InputError(
+                f"{name!r} never passes {watts.max():.3g}, so these look like kilowatts; give watts, "
+                f"or head each column as in '{name} (kW)'"
+            )
 
 
 def _require_known_channels(recording: Recording, settings: Settings) -> None:

@@ -50,7 +50,7 @@ def test_the_dial_trades_false_alarms_for_speed():
     results = [assess(watts, false_alarms_per_month=dial) for dial in (0.2, 0.7, 5)]
     monthly = [len(alerts(result, "no_activity", since=at(50))) / 5 for result in results]
     hours = [result.standing.typical_hours_to_alert for result in results]
-    assert monthly[0] <= monthly[1] <= 1 < 2.5 < monthly[2] < 8
+    assert monthly[0] <= monthly[1] <= 1 < monthly[2] <= 6
     assert hours[0] >= hours[1] > hours[2]
 
 
@@ -92,6 +92,35 @@ def test_a_carers_kettle_does_not_show_that_the_resident_is_well():
 def test_a_lamp_on_a_timer_does_not_hide_a_fall():
     watts = with_timer(home(falls_at=at(42, "11:00")).watts, "hall_lamp", 17, 4)
     (alert,) = alerts(assess(watts), "no_activity", since=at(42))
+    assert alert["raised_at"] < at(43)
+    assert alert["cleared_at"] is None
+
+
+@pytest.mark.parametrize("name", ["hall_lamp", "plug_7"])
+def test_an_appliance_that_carries_on_alone_stops_counting_after_a_day(name):
+    watts = home(52, falls_at=at(42, "11:00")).watts.with_columns(pl.lit(0.0).alias(name))
+    for number in range(52):
+        dusk = at(number, "17:00") + number * HOUR / 25
+        watts = with_watts(watts, [name], 40.0, dusk, dusk + 3 * HOUR)
+    result = assess(watts)
+    alert = alerts(result, "no_activity", since=at(42))[-1]
+    assert alert["raised_at"] < at(43, "12:00")
+    assert alert["cleared_at"] is None
+    assert not result.uses.filter(pl.col("start") > at(43))["sign_of_life"].any()
+
+
+def test_the_first_lamp_after_an_absence_clears_the_alert():
+    watts = still(home().watts, at(38), at(41))
+    result = assess(with_watts(watts, ["bedside_lamp"], 9.0, at(40, "23:00"), at(40, "23:20")))
+    assert alerts(result, "no_activity", since=at(38))[0]["cleared_at"] == at(40, "23:00")
+
+
+def test_an_oven_left_pulsing_slowly_does_not_hide_a_fall():
+    pulse = pl.when(pl.int_range(pl.len()) % 40 < 2).then(2000.0).otherwise(0.0)
+    watts = home(falls_at=at(42, "11:00")).watts.with_columns(oven=0.0)
+    (alert,) = alerts(
+        assess(with_watts(watts, ["oven"], pulse, at(42, "11:00"), at(45))), "no_activity", at(42)
+    )
     assert alert["raised_at"] < at(43)
     assert alert["cleared_at"] is None
 

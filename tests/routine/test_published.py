@@ -80,6 +80,11 @@ def test_an_outage_is_neither_scored_nor_learnt():
     assert result.assessment.usual_day.by_window[0, 0, 1] == 1
 
 
+def test_windows_still_to_come_are_not_scored():
+    result = assess(home().watts.filter(between(at(0), at(44, "17:00"))), method="alcala2017")
+    assert result.windows["unknown"][-1] == 1 > result.windows["unknown"][-2]
+
+
 def test_training_must_leave_days_on_both_sides():
     with pytest.raises(InputError, match="give a date after 2026-03-02"):
         assess(home().watts, method="alcala2017", train_until=at(90).date())

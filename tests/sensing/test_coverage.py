@@ -1,5 +1,7 @@
 """Not seeing is never the same as not using."""
 
+import math
+
 import polars as pl
 import pytest
 from simulated import BY_HAND, alerts, assess, at, between, day, frozen, home, still, with_watts
@@ -78,6 +80,15 @@ def test_when_one_plug_dies_the_others_are_judged_fairly():
     assert false_alarms / 6 <= 1.5
 
 
+@pytest.mark.parametrize(
+    ("plugs", "hours"), [(["television"], 12), ([*BY_HAND, "fridge"], 2), ([*BY_HAND, "fridge"], 5)]
+)
+def test_plugs_that_are_off_every_night_do_not_cry_wolf(plugs, hours):
+    nightly = pl.col("time").dt.hour() < hours
+    result = assess(home(120).watts.with_columns(pl.when(~nightly).then(plug) for plug in plugs))
+    assert len(result.alerts.filter(pl.col("raised_at") > at(2))) <= 4
+
+
 def test_a_kettle_stuck_at_full_power_cannot_be_seen():
     result = assess(with_watts(home().watts, ["kettle"], 2800.0, at(40, "16:00"), at(45)))
     assert [alert["channel"] for alert in alerts(result, "cannot_see") if alert["channel"]] == ["kettle"]
@@ -97,14 +108,17 @@ def test_a_lamp_found_on_after_an_outage_is_no_sign_of_life():
 
 def test_a_plug_that_reports_only_changes_can_be_declared():
     changes = home().watts.select("time", "kettle").filter((pl.col("kettle") > 0).cast(int).diff() != 0)
+    assert "gap_minutes" in assess(changes).standing.advice[0]
     result = assess(changes, channels={"kettle": ChannelSettings(gap_minutes=1440)})
     assert result.gaps.is_empty()
     assert (result.days["status"][14:] == "usual").mean() > 0.7
 
 
-@pytest.mark.parametrize("name", ["fridge", "mains"])
+@pytest.mark.parametrize("name", ["fridge", "mains", "total", "plug_3"])
 def test_a_home_with_nothing_switched_by_hand_cannot_be_seen(name):
     result = assess(home().watts.select("time", pl.col("fridge").alias(name)))
-    assert set(result.days["status"]) == {"no_data"}
+    assert set(result.days["status"][1:]) == {"no_data"}
+    assert result.alerts["kind"].to_list() == ["cannot_see"]
+    assert math.isnan(result.standing.typical_hours_to_alert)
     assert result.standing.situation == "cannot_see"
     assert "kettle" in result.standing.advice[-1]

@@ -10,7 +10,7 @@ from upandabout.cli.console import progress_bar, tell
 from upandabout.homes import assess_home
 from upandabout.model.errors import InputError
 from upandabout.model.findings import Assessment
-from upandabout.readers.home_toml import find_settings_file
+from upandabout.readers.home_toml import find_settings_file, load_settings
 from upandabout.report.json_lines import assessment_json, use_json
 from upandabout.report.saving import require_report_name, save_privately
 
@@ -47,6 +47,11 @@ def _show(assessment: Assessment, as_json: bool, report: Path | None) -> None:
         tell([f"The report is in {report}"])
 
 
+def _is_personal(config: Path, overrides: Mapping[str, object]) -> bool:
+    settings = load_settings(config, overrides)
+    return bool(settings.away or settings.visits)
+
+
 def assess_homes(
     paths: Sequence[Path],
     config: Path | None,
@@ -59,6 +64,8 @@ def assess_homes(
         require_report_name(report)
         if len(paths) > 1:
             raise InputError(f"{report}: a report is about one home, and {len(paths)} were given; give one")
+    if config and len(paths) > 1 and _is_personal(config, overrides):
+        raise InputError(f"{config}: away periods and visits belong to one home; assess that home alone")
     found = [None if config else find_settings_file(path) for path in paths]
     shared = {
         file for file, homes in Counter(found).items() if file and homes > 1 and file.name == "home.toml"
@@ -69,8 +76,7 @@ def assess_homes(
             if settings_file in shared:
                 # One home's holiday would silence its neighbours' alerts.
                 raise InputError(
-                    f"{path}: {settings_file} lies beside several homes; name it after its own home, "
-                    "or pass it as --config to apply it to all"
+                    f"{path}: {settings_file} lies beside several homes; name it after its own home"
                 )
             _show(_assessed(path, config, overrides), as_json, report)
         except InputError as error:
@@ -85,6 +91,8 @@ def list_uses(
     assessment = _assessed(path, config, {**overrides, "method": "default"})
     zone = assessment.settings.zone
     uses = [use for use in assessment.uses if everything or use.by_hand]
+    if not uses:
+        tell(assessment.standing.advice)
     if as_json:
         sys.stdout.writelines(f"{use_json(use, zone)}\n" for use in uses)
     else:

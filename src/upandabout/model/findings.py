@@ -130,9 +130,10 @@ class Standing:
     """When an alert follows if nobody is seen; None when away or when it has passed."""
     typical_hours_to_alert: float
     worst_hours_to_alert: float
+    """Both are NaN when too little has been seen lately to say."""
     learning_days_left: int
     advice: tuple[str, ...]
-    """Whole sentences, when the plugs give too little to go on."""
+    """Whole sentences on what would let the home be watched better."""
 
 
 @dataclass(frozen=True)

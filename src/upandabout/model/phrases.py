@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 
 def spoken_name(channel: str) -> str:
-    return channel.replace("_", " ")
+    return " ".join(word.upper() if word in ("tv", "pc") else word for word in channel.split("_"))
 
 
 def spoken_list(items: Sequence[str]) -> str:

@@ -25,17 +25,23 @@ _DAY_NAMES = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday"
 
 def settings_from_file(file: Path, timezone: str | None) -> Settings:
     """`timezone`, if given, takes the place of the file's."""
-    document = _with_lower_case_choices(_parse(file))
+    document = _parse(file)
     require_known_keys(file, document, Settings)
     if timezone is not None:
         document["timezone"] = timezone
     if "timezone" not in document:
         raise refusal(file, 'no time zone is given; pass --timezone, or set timezone = "Europe/London" here')
-    document["channels"] = _channels(file, document.get("channels", {}))
-    _require_dates(file, document, "train_until")
-    for place, away in _entries(file, document, "away", Away):
+    return settings_from_tables(file, document)
+
+
+def settings_from_tables(source: object, tables: dict[str, Any]) -> Settings:
+    """Laid out as in the file."""
+    document = _with_lower_case_choices(tables)
+    document["channels"] = _channels(source, document.get("channels", {}))
+    _require_dates(source, document, "train_until")
+    for place, away in _entries(source, document, "away", Away):
         _require_dates(place, away, "start", "end")
-    document["visits"] = [_visit(*entry) for entry in _entries(file, document, "visits", Visit)]
+    document["visits"] = [_visit(*entry) for entry in _entries(source, document, "visits", Visit)]
 
     from pydantic import ValidationError  # Slow to import, and most runs have no settings file.
 
@@ -43,7 +49,7 @@ def settings_from_file(file: Path, timezone: str | None) -> Settings:
         # Strict JSON mode keeps dates and date-times apart, and takes neither `true` nor 8 for a time.
         return _adapter().validate_json(json.dumps(document, default=str), strict=True)
     except ValidationError as error:
-        raise refusal(*_explained(file, error.errors()[0])) from None
+        raise refusal(*_explained(source, error.errors()[0])) from None
 
 
 def require_known_keys(place: object, table: Mapping[str, object], shape: type) -> None:
@@ -82,7 +88,7 @@ def _with_lower_case_choices(table: dict[str, Any]) -> dict[str, Any]:
     return table | {key: table[key].strip().lower() for key in choices}
 
 
-def _channels(file: Path, tables: object) -> dict[str, Any]:
+def _channels(file: object, tables: object) -> dict[str, Any]:
     if not isinstance(tables, dict) or not all(isinstance(table, dict) for table in tables.values()):
         raise refusal(
             file, "channels is not a set of tables; start each with a line such as [channels.kettle]"
@@ -97,7 +103,9 @@ def _channels(file: Path, tables: object) -> dict[str, Any]:
     return channels
 
 
-def _entries(file: Path, document: dict[str, Any], key: str, shape: type) -> list[tuple[str, dict[str, Any]]]:
+def _entries(
+    file: object, document: dict[str, Any], key: str, shape: type
+) -> list[tuple[str, dict[str, Any]]]:
     """Each table of a list, with its place."""
     tables = document.get(key, [])
     if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
@@ -142,7 +150,7 @@ def _weekday(day: object) -> object:
     return next(matches, day) if len(text) >= 3 else day
 
 
-def _explained(file: Path, error: "ErrorDetails") -> tuple[str, str]:
+def _explained(file: object, error: "ErrorDetails") -> tuple[str, str]:
     """The place and the problem."""
     steps = error["loc"][:3]  # Any further step is a position in `days`, or a member of a union.
     path = "".join(f" #{step + 1}" if isinstance(step, int) else f".{step}" for step in steps).lstrip(".")

@@ -19,6 +19,7 @@ from upandabout.report.wording import capitalised, clock_time, full_date, full_m
 Tone = Literal["good", "caution", "alarm", "neutral"]
 
 _FRESH_FOR_S = 3600
+_RECENT_S = 12 * 3600
 _URGENT_FOR_S = 7 * 86_400
 _MOST_PLUGS_NAMED = 4
 _SYMBOLS: dict[Tone, str] = {"good": "✓", "caution": "?", "alarm": "!", "neutral": "i"}
@@ -102,7 +103,7 @@ def verdict_on(assessment: Assessment, now: int) -> Verdict:
         headline=f"{headline}.",
         out_of_date=None if current else _out_of_date(assessment, now),
         signs=_signs(assessment, now, current),
-        cautions=(*unusual_days, *unseen_plugs, *_learning(assessment, current)),
+        cautions=(*unusual_days, *unseen_plugs, *_learning(assessment, current), *_method(assessment)),
         action=action,
         readings_end=f"The readings end at {full_moment(end, zone)}.",
     )
@@ -141,7 +142,7 @@ def _signs(assessment: Assessment, now: int, current: bool) -> str:
         sign = f"{spoken_name(standing.last_sign_channel or 'activity')} at {when(standing.last_sign_at)}"
         if not current:
             last = f"The last sign of life was the {sign}."
-        elif standing.situation == "up_and_about":
+        elif standing.situation == "up_and_about" and now - standing.last_sign_at < _RECENT_S:
             last = f"{capitalised(sign)}."
         else:
             last = f"Last sign of life: {sign}, {spoken_duration(max(now - standing.last_sign_at, 0))} ago."
@@ -151,6 +152,8 @@ def _signs(assessment: Assessment, now: int, current: bool) -> str:
 
 
 def _unusual_days(assessment: Assessment, current: bool) -> Iterator[str]:
+    if assessment.settings.method != "default":
+        return
     unfinished = [day for day in assessment.days[-1:] if not day.finished]
     last_finished = [day for day in assessment.days[-2:] if day.finished][-1:]
     for day in unfinished + last_finished:
@@ -170,6 +173,11 @@ def _unseen_plugs(assessment: Assessment, current: bool) -> Iterator[str]:
         names = f"The {spoken_list([spoken_name(name) for name in sorted(unseen)])}"
         plugs = names if len(unseen) <= _MOST_PLUGS_NAMED else f"{len(unseen)} plugs"
         yield f"{plugs} {'cannot' if current else 'could not'} be seen."
+
+
+def _method(assessment: Assessment) -> Iterator[str]:
+    if (method := assessment.settings.method) != "default":
+        yield f"The days are scored by {method}, a research method. They play no part in this verdict."
 
 
 def _learning(assessment: Assessment, current: bool) -> Iterator[str]:

@@ -4,16 +4,20 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
+
 from upandabout.model.clock import DAY, HOUR
 from upandabout.model.findings import Alert, AlertKind, Gap, GapCause
-from upandabout.model.phrases import spoken_duration, spoken_moment, spoken_name
-from upandabout.model.spans import Spans
+from upandabout.model.phrases import spoken_moment, spoken_name
+from upandabout.model.spans import FOREVER, Spans
 from upandabout.model.stretch import Stretch
 from upandabout.routine.diary import Diary, Track
 from upandabout.routine.watch import Watched
 
 HOME_UNSEEN_FOR = 3 * HOUR
 PLUG_UNSEEN_FOR = 6 * HOUR
+_HABITUAL_OUTAGE = 12 * HOUR
+_RECENT = 90 * DAY
 _CAUSES: dict[GapCause, str] = {
     "frozen": "the readings are frozen at one value",
     "impossible values": "the readings are impossible values",
@@ -23,7 +27,7 @@ _CAUSES: dict[GapCause, str] = {
 
 def _last_seen(moment: int, diary: Diary, stretch: Stretch) -> str:
     last = diary.last_sign(moment)
-    if last is None or moment - last[0] > 90 * DAY:
+    if last is None or moment - last[0] > _RECENT:
         return "There is no recent sign of life."
     when = spoken_moment(last[0], stretch.clock.zone)
     return f"The last sign of life was the {spoken_name(last[1])} at {when}."
@@ -45,6 +49,8 @@ def _home_unseen(moment: int, diary: Diary, gaps: Sequence[Gap], stretch: Stretc
     watched = [name for name, track in diary.tracks.items() if track.watched.contains(moment)]
     if not watched:
         return "No plug is on an appliance that a person switches by hand."
+    if diary.seen.contains(moment) and moment < diary.proven_from:
+        return "No plug is yet known to be on an appliance that a person switches by hand."
     if diary.seen.contains(moment):
         opening = "Cannot tell whether anyone is about: readings were missing when someone is usually seen."
     else:
@@ -52,22 +58,44 @@ def _home_unseen(moment: int, diary: Diary, gaps: Sequence[Gap], stretch: Stretc
     return f"{opening} {_last_seen(moment, diary, stretch)}"
 
 
-def _plug_unseen(name: str, gaps: Sequence[Gap], moment: int) -> str:
-    return (
-        f"The {spoken_name(name)} has not been seen for {spoken_duration(PLUG_UNSEEN_FOR)}: "
-        f"{_cause(moment, gaps, [name])}. The other plugs are still watched."
-    )
+def _plug_unseen(name: str, diary: Diary, gaps: Sequence[Gap], stretch: Stretch, moment: int) -> str:
+    last = int(diary.tracks[name].seen.last_end(moment))
+    since = f"since {spoken_moment(last, stretch.clock.zone)}" if moment - last < _RECENT else "for months"
+    return f"The {spoken_name(name)} has not been seen {since}: {_cause(moment, gaps, [name])}."
+
+
+def _usually_seen(seen: Spans, out_of: Spans, start: int, length: int) -> bool:
+    """At these hours, in the week before."""
+    hours = (starts := start - np.arange(1, 8) * DAY), starts + length
+    return bool(seen.seconds_between(*hours).sum() >= 0.75 * out_of.seconds_between(*hours).sum())
+
+
+def _home_outages(diary: Diary, stretch: Stretch) -> Spans:
+    """From when nothing had long been seen. A router that is off every night gets until morning."""
+    since_began = Spans.of(stretch.began, stretch.until)
+    pairs = []
+    for start, end in since_began - diary.seen:
+        if end > max(start + HOME_UNSEEN_FOR, stretch.start - 1):
+            usual = _usually_seen(diary.seen, since_began, start, HOME_UNSEEN_FOR)
+            pairs.append((start + (HOME_UNSEEN_FOR if usual else _HABITUAL_OUTAGE), end))
+    return Spans.of_pairs(pairs) - stretch.away
+
+
+def _patience_with_plug(track: Track, lost_at: int, diary: Diary) -> int:
+    """An iron that is unplugged between uses is not lost, nor a television off at the wall by night."""
+    if _usually_seen(track.seen, track.watched - ~diary.seen, lost_at, PLUG_UNSEEN_FOR):
+        return PLUG_UNSEEN_FOR
+    days = lost_at - np.arange(1, 8) * DAY
+    return 2 * DAY if np.count_nonzero(track.signs_between(days, days + DAY)) >= 5 else FOREVER
 
 
 def _plug_outages(track: Track, already_open: bool, diary: Diary, stretch: Stretch) -> Spans:
     """From when a plug had long been missed while the rest of the home was seen, until it came back."""
     pairs = [(stretch.start - 1, int(track.missed.last_end(stretch.start - 1)))] if already_open else []
     for start, end in track.missed - ~diary.seen - stretch.away:
-        raised, week = start + PLUG_UNSEEN_FOR, (start - 7 * DAY, start)
-        if stretch.start <= raised < end:
-            could_have_been_seen = (track.watched - ~diary.seen).seconds_between(*week)
-            # An iron that is unplugged between uses is not lost.
-            if 2 * track.seen.seconds_between(*week) >= could_have_been_seen:
+        if end > max(start + PLUG_UNSEEN_FOR, stretch.start):
+            raised = start + _patience_with_plug(track, start, diary)
+            if stretch.start <= raised < end:
                 pairs.append((raised, int(track.missed.last_end(raised))))
     return Spans.of_pairs(pairs)
 
@@ -96,13 +124,12 @@ def find_alerts(
 ) -> list[Alert]:
     """The alerts that were open at the start, brought up to date, and the new ones."""
     follow = partial(_follow, still_open=still_open, stretch=stretch)
-    blind = (~diary.seen).within(stretch.began, stretch.until)
-    unseen = (Spans.of(blind.starts + HOME_UNSEEN_FOR, blind.ends) - stretch.away) | watched.in_doubt
+    unseen = _home_outages(diary, stretch) | watched.in_doubt
     alerts = [
         *follow("no_activity", None, watched.overdue, lambda at: _no_activity(at, diary, stretch)),
         *follow("cannot_see", None, unseen, lambda at: _home_unseen(at, diary, gaps, stretch)),
     ]
     for name, track in diary.tracks.items():
         outages = _plug_outages(track, any(alert.channel == name for alert in still_open), diary, stretch)
-        alerts += follow("cannot_see", name, outages, partial(_plug_unseen, name, gaps))
+        alerts += follow("cannot_see", name, outages, partial(_plug_unseen, name, diary, gaps, stretch))
     return alerts

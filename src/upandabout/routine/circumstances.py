@@ -33,7 +33,7 @@ class Circumstances:
     overdue: Spans
     alerted: Flags
     in_doubt: Flags
-    """It ends with the home unseen."""
+    """A `cannot_see` alert for the home stood during it."""
 
 
 def _home_alerts(alerts: Sequence[Alert], kind: AlertKind) -> Spans:
@@ -59,6 +59,7 @@ def find_circumstances(
     at_home = (coverage >= BARELY_SEEN) & ~away
     overdue = _home_alerts(alerts, "no_activity")
     seen_through = finished & (coverage >= WELL_SEEN) & (share_away == 0) & _mostly_in_sight(reference)
+    seen_through &= ends > grid.diary.proven_from
     return Circumstances(
         starts=starts,
         ends=ends,
@@ -72,5 +73,5 @@ def find_circumstances(
         still=at_home & silent & (seen_through | overdue.contains(ends - 1)),
         overdue=overdue,
         alerted=overdue.seconds_between(starts, ends) > 0,
-        in_doubt=_home_alerts(alerts, "cannot_see").contains(ends - 1),
+        in_doubt=_home_alerts(alerts, "cannot_see").seconds_between(starts, ends) > 0,
     )

@@ -93,7 +93,7 @@ class DayGrid:
 
     @cached_property
     def switched_nearby(self) -> Flags:
-        """The same for the stretch's switch-ons, a timer's and a carer's included."""
+        """The same on the judged days for any switch-on, a timer's and a carer's included."""
         times = [self.switch_ons.get(name, no_times()) for name in self.diary.tracks]
         return self._nearby(self._ticks_with(times))
 

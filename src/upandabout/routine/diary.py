@@ -7,7 +7,7 @@ import numpy as np
 
 from upandabout.model.arrays import Flags, Ints, Times, no_times
 from upandabout.model.clock import DAY
-from upandabout.model.spans import Spans
+from upandabout.model.spans import FOREVER, Spans
 
 REMEMBERED_DAYS = 150
 """Nothing older than this shapes the routine."""
@@ -15,6 +15,7 @@ SHARE_DAYS = 28
 """How far back to look for how much each channel tells."""
 KEPT_DAYS = REMEMBERED_DAYS + SHARE_DAYS + 7
 """Enough for the oldest remembered silence to be judged just as it was on the day."""
+_ECHOES = np.arange(1, 15)[:, None] * DAY
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,16 @@ class Track:
     def missed(self) -> Spans:
         return self.watched - self.seen
 
+    @cached_property
+    def _hidden_echoes(self) -> Times:
+        echoes = (self.signs + _ECHOES).ravel() if len(self.missed) else no_times()
+        return np.sort(echoes[self.missed.contains(echoes)])
+
+    def echoes_between(self, starts: Times, ends: Times) -> tuple[Ints, Ints]:
+        """How many signs the two weeks before showed at these hours, and how many of them fall in a gap."""
+        hidden = self._hidden_echoes.searchsorted(ends) - self._hidden_echoes.searchsorted(starts)
+        return self.signs_between(starts - _ECHOES, ends - _ECHOES).sum(axis=0), hidden
+
     def signs_between(self, starts: Times, ends: Times) -> Ints:
         return self.signs.searchsorted(ends) - self.signs.searchsorted(starts)
 
@@ -36,14 +47,16 @@ class Track:
 @dataclass(frozen=True)
 class Diary:
     tracks: dict[str, Track] = field(default_factory=dict)
+    proven_from: int = FOREVER
+    """Until then every channel might turn out to be a fridge or a meter, and a silence says nothing."""
 
-    def extended(self, name: str, signs: Times, watched: Spans, blind: Spans) -> "Diary":
+    def extended(self, name: str, signs: Times, watched: Spans, blind: Spans, proven_from: int) -> "Diary":
         if name not in self.tracks and not len(watched):
             return self
         old = self.tracks.get(name) or Track()
         signs = np.append(old.signs, signs[watched.contains(signs)])
         track = Track(signs, old.watched | watched, old.seen | (watched - blind))
-        return Diary(dict(sorted((self.tracks | {name: track}).items())))
+        return Diary(dict(sorted((self.tracks | {name: track}).items())), min(self.proven_from, proven_from))
 
     def trimmed(self, until: int) -> "Diary":
         start = until - KEPT_DAYS * DAY
@@ -53,7 +66,8 @@ class Diary:
                     t.signs[t.signs >= start], t.watched.within(start, until), t.seen.within(start, until)
                 )
                 for name, t in self.tracks.items()
-            }
+            },
+            self.proven_from,
         )
 
     @cached_property

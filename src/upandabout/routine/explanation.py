@@ -34,8 +34,8 @@ class Explanation:
             why.insert(0, "No sign of life all day." if facts.finished[day] else "No sign of life yet today.")
         elif facts.alerted[day]:
             why.insert(0, self._overdue(day))
-        elif facts.in_doubt[day]:
-            why.append("Too little could be seen to tell whether anyone was about.")
+        elif facts.in_doubt[day] and not why:
+            why.append("For part of the day, too little could be seen to tell whether anyone was about.")
         if facts.has_reference[day]:
             why += surprises(self.reference, self.evidence, day, name_plugs_only=facts.silent[day])
         else:

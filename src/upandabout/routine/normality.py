@@ -65,7 +65,7 @@ def judge_days(before: Normality, grid: DayGrid, alerts: Sequence[Alert]) -> tup
         (facts.coverage < WELL_SEEN) | facts.alerted | facts.in_doubt | facts.silent | ~facts.has_reference
     )
     clouded |= evidence.missing.max(axis=(1, 2)) >= _FIRM_HABIT
-    in_favour = scored * np.where(clouded, np.minimum(in_favour, _SUPPORT_IN_DOUBT), in_favour)
+    in_favour = np.where(clouded, np.minimum(in_favour, _SUPPORT_IN_DOUBT), in_favour) * scored
     against = np.maximum(scored * against, facts.still * _AGAINST_WHEN_STILL)
     masses = _masses(evidence, in_favour, against, grid.over[grid.judged])
 

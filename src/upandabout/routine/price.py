@@ -11,9 +11,9 @@ from upandabout.routine.deadline import PRICES
 
 _REMEMBERED_DAYS = 365
 _MONTH_DAYS = 30
-# A home has too few false alarms to go on at first, so it starts with months of a typical home's.
-_PRIOR_MONTHS = 3
-_TYPICAL_RATES = 150 / PRICES
+# A home has too few false alarms to go on at first, so it starts with a couple of a typical home's.
+_PRIOR_FALSE_ALARMS = 2.1
+_TYPICAL_RATES = np.maximum(150 / PRICES, (170 / PRICES) ** 2)
 _CAUTIOUS_FOR = 28 * DAY
 """Until then the routine is too thinly known for its deadlines to be trusted as far."""
 _RAMP = 2
@@ -43,9 +43,11 @@ class Ledger:
         tally = np.zeros((len(days) + 1, len(PRICES)), np.int64)
         tally[1:] = np.cumsum((self.alerts[:, None] - np.arange(len(PRICES))).clip(0, _RAMP), axis=0)
         days_at_home = np.append(0, np.cumsum(np.diff(days, prepend=-1) > 0))
-        months = (days_at_home[last] - days_at_home[first])[:, None] / _MONTH_DAYS + _PRIOR_MONTHS
+        dial = stretch.settings.false_alarms_per_month
+        prior_months = _PRIOR_FALSE_ALARMS / dial
+        months = (days_at_home[last] - days_at_home[first])[:, None] / _MONTH_DAYS + prior_months
         caution = _CAUTIOUS_FOR / (moments[:, None] - stretch.began).clip(7 * DAY, _CAUTIOUS_FOR)
-        rates = ((tally[last] - tally[first]) / _RAMP + _PRIOR_MONTHS * _TYPICAL_RATES * caution) / months
-        too_low = (rates[:, :-1] > stretch.settings.false_alarms_per_month).sum(axis=1)
+        rates = ((tally[last] - tally[first]) / _RAMP + prior_months * _TYPICAL_RATES * caution) / months
+        too_low = (rates[:, :-1] > dial).sum(axis=1)
         picked: Times = deadlines[np.arange(len(moments)), too_low]
         return picked

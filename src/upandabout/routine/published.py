@@ -1,6 +1,7 @@
 """Scores an assessment's days again by a paper's method: fitted once, on the days before `train_until`."""
 
 import datetime as dt
+from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
@@ -36,7 +37,7 @@ def _training_days(assessment: Assessment) -> int:
     return (settings.train_until - days[0].date).days
 
 
-def _tabulate(assessment: Assessment, days: Ints) -> tuple[Ints, Flags]:
+def _tabulate(assessment: Assessment, days: Ints, listed: Collection[str]) -> tuple[Ints, Flags]:
     """[day, appliance, window]: the switch-ons, and whether the window could be seen."""
     clock = Clock(assessment.settings.zone, assessment.start, assessment.end)
     length, names = assessment.settings.window_hours * HOUR, assessment.usual_day.channels
@@ -50,6 +51,8 @@ def _tabulate(assessment: Assessment, days: Ints) -> tuple[Ints, Flags]:
         gaps = Spans.of_pairs(
             (gap.start, gap.end or FOREVER) for gap in assessment.gaps if gap.channel == name
         )
+        if name not in listed:
+            gaps |= Spans.of(assessment.end, FOREVER)
         counts[:, appliance] = np.diff(starts.searchsorted(edges)).reshape(len(days), -1)
         seen[:, appliance] = (share_within(gaps, edges[:-1], edges[1:]) <= BARELY_SEEN).reshape(len(days), -1)
     return counts, seen | (counts > 0)
@@ -69,11 +72,12 @@ def _strongest_objection(
     )
 
 
-def score_as_published(assessment: Assessment) -> Assessment:
+def score_as_published(assessment: Assessment, listed: Collection[str]) -> Assessment:
+    """`listed` channels came as lists of switch-ons, whose last day counts as whole."""
     settings = assessment.settings
     days = np.array([day_number(day.date) for day in assessment.days])
     training = _training_days(assessment)
-    counts, seen = _tabulate(assessment, days)
+    counts, seen = _tabulate(assessment, days, listed)
     seen &= np.array([day.status != "away" for day in assessment.days])[:, None, None]
     table = _PROBABILITIES[settings.method](counts[:training], seen[:training], weekday(days[:training]))
 

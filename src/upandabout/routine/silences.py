@@ -7,6 +7,7 @@ import numpy as np
 from upandabout.model.arrays import Flags, Floats, Ints, Times
 from upandabout.model.clock import DAY, HOUR, MINUTE
 from upandabout.model.spans import Spans
+from upandabout.routine.day_grid import share_within
 from upandabout.routine.diary import SHARE_DAYS, Diary
 
 SHORTEST = 90 * MINUTE
@@ -14,6 +15,7 @@ SHORTEST = 90 * MINUTE
 LONGEST = 30 * HOUR
 """No deadline is longer, and a longer silence is an absence. Over a day, for those who boil once daily."""
 _DEAD_AFTER = 12 * HOUR
+_MOST_HIDDEN = 0.2
 
 
 def channels_relied_on(diary: Diary, moments: Times) -> Flags:
@@ -35,19 +37,27 @@ def share_relied_on(diary: Diary, moments: Times, relied_on: Flags) -> Floats:
     return active_hours(diary.signs_of(relied_on)) / active_hours(diary.signs)
 
 
-def can_learn_from(diary: Diary, starts: Times, ends: Times, relied_on: Flags, away: Spans) -> Flags:
-    """Whether each silence was the resident's own: no absence, and no outage of the channels that matter."""
-    lengths = ends - starts
-    weights, missed = np.zeros_like(starts), np.zeros_like(starts)
+def was_seen(diary: Diary, starts: Times, ends: Times, relied_on: Flags) -> Flags:
+    """Whether few of the signs that earlier days showed at these hours would have fallen in a gap.
+
+    The one test serves alerting and learning: were the silences that can alert not all learnt from, a plug
+    that is switched off every night would leave no nights in the routine.
+    """
+    # Two imagined signs at any hour stand in while there are no earlier days.
+    expected = np.full(len(starts), 2.0)
+    hidden = 2 * (1 - share_within(diary.seen, starts, ends))
     for track, relied in zip(diary.tracks.values(), relied_on.T, strict=True):
-        weight = track.signs_between(starts - SHARE_DAYS * DAY, starts + 1) * relied
-        weights += weight
-        missed += weight * track.missed.seconds_between(starts, ends)
-    seen = (missed <= weights * lengths // 20) & (
-        10 * diary.seen.seconds_between(starts, ends) >= 9 * lengths
-    )
+        echoes, hidden_echoes = track.echoes_between(starts, ends)
+        expected += echoes * relied
+        hidden += hidden_echoes * relied
+    return np.asarray(hidden <= _MOST_HIDDEN * expected)
+
+
+def can_learn_from(diary: Diary, starts: Times, ends: Times, relied_on: Flags, away: Spans) -> Flags:
+    """Whether each silence was the resident's own: no absence and no outage."""
+    lengths = ends - starts
     at_home = (lengths < LONGEST) & (away.seconds_between(starts, ends) == 0)
-    return np.asarray(seen & at_home & (lengths > SHORTEST))
+    return np.asarray(at_home & (lengths > SHORTEST) & was_seen(diary, starts, ends, relied_on))
 
 
 class Silences(NamedTuple):

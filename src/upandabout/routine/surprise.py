@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from upandabout.model.arrays import Flags, Floats
-from upandabout.model.clock import MINUTE, TICK, TICKS_A_DAY
+from upandabout.model.clock import DAY, MINUTE, TICK, TICKS_A_DAY
 from upandabout.routine.day_grid import any_between
 from upandabout.routine.reference import SAME_KIND, Reference, chance
 
@@ -99,6 +99,10 @@ def weigh(reference: Reference) -> Evidence:
     # An appliance that is seldom used has no usual time to break.
     daily = np.minimum(reference.total(np.asarray(ticks.any(axis=2, keepdims=True))) / (days + 1), 1)
     now = any_between(ticks[judged], slots, slots + SLOT_TICKS)
+    # Visits hide the uses in them, so the times around them only look rare.
+    moments = grid.stretch.clock.utc(grid.stretch.days[:, None, None] * DAY + slots * TICK)
+    near = NEAR_TICKS * TICK
+    now &= grid.stretch.visits.seconds_between(moments - near, moments + near) == 0
     odd = _exact(weight * now * daily * np.maximum(np.log(_RARE / then), 0))
 
     support = _exact(weight * used * nearby).sum(axis=1)

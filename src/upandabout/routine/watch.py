@@ -10,13 +10,12 @@ from upandabout.model.clock import DAY
 from upandabout.model.spans import Spans
 from upandabout.model.stretch import Stretch
 from upandabout.routine.deadline import plan_deadlines
-from upandabout.routine.diary import SHARE_DAYS, Diary
+from upandabout.routine.diary import Diary
 from upandabout.routine.price import Ledger
-from upandabout.routine.silences import LONGEST, SHORTEST, can_learn_from, channels_relied_on
+from upandabout.routine.silences import LONGEST, SHORTEST, can_learn_from, channels_relied_on, was_seen
 
 _SETTLING_IN = 14 * DAY
 """The first deadlines rest on the prior, and say nothing of what a price buys in this home."""
-_MOST_MISSED = 0.2
 
 
 @dataclass(frozen=True)
@@ -46,35 +45,25 @@ def deadline_for(since: int, ledger: Ledger, diary: Diary, stretch: Stretch) -> 
 
 
 def _was_seen(since: int, until: int, diary: Diary) -> bool:
-    """Whether few of the signs that earlier days showed at these hours would have fallen in a gap."""
-    if until - since > LONGEST + DAY:
-        return False
-    earlier = np.arange(1, SHARE_DAYS + 1)[:, None] * DAY
-    relied_on = channels_relied_on(diary, np.array([since + SHORTEST]))[0]
-    # Two imagined signs at any hour stand in while there are no earlier days.
-    expected, missed = 2.0, 2 * (1 - diary.seen.seconds_between(since, until) / (until - since))
-    for track, relied in zip(diary.tracks.values(), relied_on, strict=True):
-        if relied:
-            gaps = (~track.seen).within(since, until)
-            expected += track.signs_between(since - earlier, until - earlier).sum()
-            missed += track.signs_between(gaps.starts - earlier, gaps.ends - earlier).sum()
-    return bool(missed <= _MOST_MISSED * expected)
+    starts = np.array([since])
+    relied_on = channels_relied_on(diary, starts + SHORTEST)
+    return until - since <= LONGEST + DAY and bool(was_seen(diary, starts, np.array([until]), relied_on)[0])
 
 
 def _pursue(
     since: int, due: int, end: int, ledger: Ledger, diary: Diary, stretch: Stretch
 ) -> tuple[int, int | None, int | None]:
     """Follows a wait past its deadline: when it last began again, came into doubt, and became overdue."""
-    doubted = None
+    doubted, sight = None, diary.seen.within(diary.proven_from, stretch.until)
     while (due := max(due, stretch.start)) < end and not stretch.away.contains(due):
-        in_sight = diary.seen.contains(due)
+        in_sight = sight.contains(due)
         if in_sight and _was_seen(since, due, diary):
             return since, doubted, due
         doubted = doubted or due
         if in_sight:
             since, due = due, deadline_for(due, ledger, diary, stretch)
         else:
-            due = int((~diary.seen).last_end(due))
+            due = int((~sight).last_end(due))
     return since, doubted, None
 
 

@@ -1,52 +1,24 @@
 """One channel over one stretch: its role, uses and signs of life."""
 
-from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from dataclasses import replace
 
 import numpy as np
 
-from upandabout.model.arrays import Floats, Times, no_times
+from upandabout.model.arrays import Flags, Floats, Times, no_times
 from upandabout.model.clock import MINUTE
 from upandabout.model.findings import Channel, Use
 from upandabout.model.settings import Kind
 from upandabout.model.spans import FOREVER, Spans
 from upandabout.model.stretch import Stretch
 from upandabout.sensing.briefness import learn_briefness
-from upandabout.sensing.coverage import LastReading, Trace
+from upandabout.sensing.coverage import Trace
 from upandabout.sensing.kinds import MANNERS, suggested_by
-from upandabout.sensing.levels import Histograms, learn_levels
+from upandabout.sensing.levels import learn_levels
 from upandabout.sensing.rhythm import Rhythm
 from upandabout.sensing.roles import Roles, decide_roles
-from upandabout.sensing.runs import OFF, find_runs
+from upandabout.sensing.runs import find_runs
+from upandabout.sensing.sensed import ChannelMemory, Sensed
 from upandabout.sensing.uses import REST_OF_A_STRANGER, Habits, UseTable, join_runs, worth_keeping
-
-
-@dataclass(frozen=True)
-class ChannelMemory:
-    """What sensing carries over midnight."""
-
-    first_seen: int
-    interval_s: int | None
-    """As in Series; None for a list of switch-ons."""
-    last_reading: LastReading = field(default_factory=LastReading)
-    blind_until: int = -FOREVER
-    rhythm: Rhythm = field(default_factory=Rhythm)
-    histograms: Histograms = field(default_factory=Histograms)
-    detector_state: float = OFF
-    run_counts: Floats = field(default_factory=lambda: np.zeros(2))
-    uses: UseTable = field(default_factory=UseTable)
-
-
-class Sensed(NamedTuple):
-    memory: ChannelMemory
-    channel: Channel
-    uses: list[Use]
-    switch_ons: Times
-    """When each new use became known."""
-    signs: Times
-    watched: Spans
-    """When it was a channel that could show a person."""
-    blind: Spans
 
 
 def is_mains(name: str, stretch: Stretch) -> bool:
@@ -64,9 +36,15 @@ def _roles(name: str, rhythm: Rhythm, standby: Floats, stretch: Stretch) -> Role
     )
 
 
-def _watched(roles: Roles, since: int, stretch: Stretch) -> Spans:
-    days = roles.days_as("hand-operated", None)
-    return Spans.of(stretch.midnights[:-1][days], stretch.midnights[1:][days]).within(since, stretch.until)
+def _standing(roles: Roles, brief: Flags, since: int, stretch: Stretch) -> tuple[Spans, Spans, Spans]:
+    """When it was watched, proven and brief."""
+
+    def spans(days: Flags) -> Spans:
+        return Spans.of(stretch.midnights[:-1][days], stretch.midnights[1:][days]).within(
+            since, stretch.until
+        )
+
+    return spans(roles.days_as("hand-operated", None)), spans(roles.days_as("hand-operated")), spans(brief)
 
 
 def _described(name: str, roles: Roles, first_seen: int, *levels: float) -> Channel:
@@ -86,7 +64,7 @@ def sense_power(
     memory = replace(memory, last_reading=trace.last, rhythm=rhythm.latest(), histograms=histograms)
     channel = _described(name, roles, memory.first_seen, levels.standby[-1], levels.running[-1])
     if channel.role in ("mains", "ignored"):
-        return Sensed(memory, channel, [], no_times(), no_times(), Spans(), blind)
+        return Sensed(memory, channel, [], no_times(), no_times(), Spans(), Spans(), Spans(), blind)
 
     detector = "threshold" if chosen.on_watts else stretch.settings.detector
     runs = find_runs(trace, levels, detector, memory.detector_state, stretch)
@@ -113,8 +91,15 @@ def sense_power(
         run_counts=run_counts,
         uses=worth_keeping(table, stretch.until),
     )
-    new = table.starts[table.starts >= stretch.start]
-    return Sensed(memory, channel, uses, new, signs, _watched(roles, memory.first_seen, stretch), blind)
+    return Sensed(
+        memory,
+        channel,
+        uses,
+        table.starts,
+        signs,
+        *_standing(roles, brief, memory.first_seen, stretch),
+        unseen,
+    )
 
 
 def sense_switch_ons(
@@ -136,6 +121,6 @@ def sense_switch_ons(
         [Use(name, time, time, hand, sign) for time, hand, sign in rows],
         times,
         times[is_sign],
-        _watched(roles, max(stretch.began, int(stretch.clock.midnight(memory.first_seen))), stretch),
+        *_standing(roles, np.ones(len(stretch.days), bool), memory.first_seen, stretch),
         Spans(),
     )

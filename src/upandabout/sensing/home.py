@@ -5,20 +5,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from upandabout.model.arrays import no_times
+from upandabout.model.arrays import Times, no_times
 from upandabout.model.findings import Gap
 from upandabout.model.readings import Readings, Series
 from upandabout.model.spans import FOREVER, Spans
 from upandabout.model.stretch import Stretch
-from upandabout.sensing.channel import ChannelMemory, Sensed, is_mains, kind_of, sense_power, sense_switch_ons
+from upandabout.sensing import corroboration
+from upandabout.sensing.channel import is_mains, kind_of, sense_power, sense_switch_ons
 from upandabout.sensing.coverage import trace_channel
 from upandabout.sensing.frozen import find_frozen, without_stuck_readings
 from upandabout.sensing.rhythm import learn_rhythm, swings_in_power, swings_in_switch_ons
+from upandabout.sensing.sensed import ChannelMemory, Sensed
 
 
 @dataclass(frozen=True)
 class SensingMemory:
     channels: dict[str, ChannelMemory] = field(default_factory=dict)
+    signs: dict[str, Times] = field(default_factory=dict)
+    """The last weeks', doubted or not."""
     frozen_since: int | None = None
 
 
@@ -77,13 +81,20 @@ def sense_home(before: SensingMemory, readings: Readings, stretch: Stretch) -> S
         else sense_switch_ons(name, memory, lists[name], rhythms[name], stretch)
         for name, memory in memories.items()
     }
-    gaps = [gap for trace in traces.values() for gap in trace.gaps]
-    frozen_since = None
+    signs = {name: np.append(before.signs.get(name, no_times()), channels[name].signs) for name in channels}
+    channels = {
+        name: sensed.without_signs(corroboration.lone_signs(name, channels, signs))
+        for name, sensed in channels.items()
+    }
     if before.frozen_since is not None:
         frozen |= Spans.of(before.frozen_since, stretch.start)
+    gaps = [gap for trace in traces.values() for gap in trace.gaps]
     for start, end in frozen:
-        frozen_since = start if end == stretch.until else None
         repeating = [name for name in traces if memories[name].first_seen < start]
         gaps += [Gap(name, start, None if end == stretch.until else end, "frozen") for name in repeating]
-    after = SensingMemory({name: sensed.memory for name, sensed in channels.items()}, frozen_since)
+    after = SensingMemory(
+        {name: sensed.memory for name, sensed in channels.items()},
+        {name: times[times >= stretch.until - corroboration.LOOKS_BACK] for name, times in signs.items()},
+        int(frozen.starts[-1]) if frozen.contains(stretch.until - 1) else None,
+    )
     return SensedHome(after, channels, gaps)

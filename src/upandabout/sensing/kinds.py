@@ -36,10 +36,11 @@ def _words(anywhere: str, whole: str) -> re.Pattern[str]:
     )
 
 
+_WHOLE_HOUSE = (MAINS, "aggregate", "total", "whole_house", "meter", "smart_meter", "grid")
 _AUTOMATIC = _words(
     "fridge freezer refrigerat boiler furnace pump router modem server logger heater heating radiator"
     " immersion humidifier purifier aquarium charger tablet breadmaker bread_maker air_con aircon solar"
-    " security outdoor porch alarm babymonitor baby_monitor oxygen timer robot",
+    " security outdoor porch alarm babymonitor baby_monitor oxygen timer robot towel",
     "nas hub ups ac hvac pv ev fan heat pond tank cctv camera battery",
 )
 # In order: the first match wins, so that `hair_dryer` is not a tumble dryer and `tv_lamp` is a lamp.
@@ -57,7 +58,7 @@ _KINDS: dict[Kind, re.Pattern[str]] = {
 
 def suggested_by(name: str) -> tuple[Role | None, Kind]:
     name = name.lower()
-    if name == MAINS:
+    if name in _WHOLE_HOUSE:
         return "mains", "other"
     if _AUTOMATIC.search(name):
         return "automatic", "other"

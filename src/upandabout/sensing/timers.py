@@ -12,6 +12,8 @@ _TOLERANCE = 90
 _LAGS = np.array([[DAY], [2 * DAY], [3 * DAY]])
 _LONGEST_USE = 20 * HOUR
 _CYCLES, _LONGEST_CYCLE = 4, 4 * HOUR
+_LONGEST_KEEP_WARM_CYCLE = HOUR
+"""Cups of tea can come at an even pace, but not five in a row as fast as this."""
 
 
 def _by_timer(starts: Ints, ends: Ints) -> Flags:
@@ -22,13 +24,14 @@ def _by_timer(starts: Ints, ends: Ints) -> Flags:
     return np.asarray((same_start & repeats[earlier]).any(axis=0))
 
 
-def started_by_thermostat(starts: Times, ends: Times) -> Flags:
+def started_by_thermostat(starts: Times, ends: Times, brief: Flags) -> Flags:
     """Whether each use follows several like ones at an even pace, as when a plug is moved to a freezer."""
     cycling = np.zeros(len(starts), bool)
     if len(starts) > _CYCLES:
         periods = sliding_window_view(np.diff(starts), _CYCLES)
         lengths = sliding_window_view((ends - starts)[:-1], _CYCLES)
-        even = periods.max(axis=1) <= np.minimum(1.5 * periods.min(axis=1), _LONGEST_CYCLE)
+        longest = np.where(brief[_CYCLES:], _LONGEST_KEEP_WARM_CYCLE, _LONGEST_CYCLE)
+        even = periods.max(axis=1) <= np.minimum(1.5 * periods.min(axis=1), longest)
         cycling[_CYCLES:] = even & (lengths.max(axis=1) <= 2 * lengths.min(axis=1))
     return cycling
 

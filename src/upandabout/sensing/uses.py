@@ -63,9 +63,10 @@ def join_runs(
     rested = np.minimum(rests[fresh], watched_for) >= REST_OF_A_STRANGER
     telling &= roles.days_as("hand-operated")[day] | (roles.days_as(None)[day] & rested)
     if habits.timed_finely:
-        by_itself = timers.started_by_timer(starts, ends, stretch.clock)
-        by_itself |= timers.started_by_thermostat(starts, ends)
-        telling &= habits.brief[day] | ~by_itself[known:]
+        telling &= habits.brief[day] | ~timers.started_by_timer(starts, ends, stretch.clock)[known:]
+        telling &= ~timers.started_by_thermostat(starts, ends, habits.brief[stretch.day_index(starts)])[
+            known:
+        ]
     uses = UseTable(
         starts,
         ends,
