@@ -50,3 +50,15 @@ def test_fridges_are_told_by_behaviour_alone(name):
 
 def test_only_the_poor_home_is_told_that_it_gives_too_little():
     assert [name for name in ZONES if "too little" in " ".join(assessed(name).standing.advice)] == ["eco-6"]
+
+
+def test_fifty_one_plugs_and_their_glitches_do_not_keep_an_empty_home_alive():
+    watts = pl.read_csv(REAL_HOMES / "ukdale-1.csv.gz", try_parse_dates=True, infer_schema_length=None)
+    left, stop = (dt.datetime(2013, month, day, 12, tzinfo=dt.UTC) for month, day in ((3, 29), (4, 27)))
+    # Three apparently empty days, less a lamp that was on a timer only then.
+    empty = watts.filter(pl.col("time").is_between(left, left + dt.timedelta(3)))
+    empty = empty.with_columns(pl.col("time") + (stop - left), living_lamp1=0.0)
+    result = upandabout.assess(pl.concat([watts.filter(pl.col("time") < stop), empty]), "Europe/London")
+    alert = result.alerts.row(-1, named=True)
+    assert (alert["kind"], alert["cleared_at"]) == ("no_activity", None)
+    assert stop < alert["raised_at"] < stop + dt.timedelta(hours=12)

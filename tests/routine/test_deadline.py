@@ -36,7 +36,8 @@ def test_one_alert_for_each_silence_cleared_by_the_next_sign():
     result = assess(still(home().watts, at(30, "11:00"), at(34, "15:00")))
     (alert,) = [alert for alert in alerts(result, "no_activity", since=at(30)) if alert["raised_at"] < at(35)]
     assert alert["raised_at"] < at(31)
-    assert alert["cleared_at"] == result.uses.filter("sign_of_life", pl.col("start") > at(31))["start"][0]
+    first_use = result.uses.filter("sign_of_life", pl.col("start") > at(31))["start"][0]
+    assert alert["cleared_at"] == first_use + dt.timedelta(seconds=10)
 
 
 @pytest.mark.parametrize("number", [0, 1, 5])
@@ -56,8 +57,7 @@ def test_the_dial_trades_false_alarms_for_speed():
 
 def test_the_longest_silence_caps_the_deadline():
     result = assess(home(falls_at=at(42, "23:30")).watts, longest_silence_hours=5)
-    last_sign = result.uses.filter("sign_of_life")["start"][-1]
-    assert result.alerts["raised_at"][-1] == last_sign + 5 * HOUR
+    assert result.assessment.alerts[-1].raised_at == result.standing.last_sign_at + 5 * 3600
     assert result.standing.worst_hours_to_alert == 5
 
 
@@ -109,10 +109,17 @@ def test_an_appliance_that_carries_on_alone_stops_counting_after_a_day(name):
     assert not result.uses.filter(pl.col("start") > at(43))["sign_of_life"].any()
 
 
+@pytest.mark.parametrize("plug", ["bedside_lamp", "coffee_machine", "television", "washing_machine"])
+def test_one_garbled_reading_does_not_clear_the_alert(plug):
+    watts = with_watts(home(falls_at=at(42, "11:00")).watts, [plug], 600.0, at(43, "14:20"), at(43, "14:21"))
+    (alert,) = alerts(assess(watts), "no_activity", since=at(42))
+    assert alert["cleared_at"] is None
+
+
 def test_the_first_lamp_after_an_absence_clears_the_alert():
     watts = still(home().watts, at(38), at(41))
     result = assess(with_watts(watts, ["bedside_lamp"], 9.0, at(40, "23:00"), at(40, "23:20")))
-    assert alerts(result, "no_activity", since=at(38))[0]["cleared_at"] == at(40, "23:00")
+    assert alerts(result, "no_activity", since=at(38))[0]["cleared_at"] == at(40, "23:01:10")
 
 
 def test_an_oven_left_pulsing_slowly_does_not_hide_a_fall():

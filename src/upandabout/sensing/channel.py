@@ -74,7 +74,8 @@ def sense_power(
     if chosen.pause_minutes is not None:
         pause[:] = chosen.pause_minutes * MINUTE
     lag = memory.interval_s or 0
-    habits = Habits(pause, np.full_like(pause, 0 if lag else manner.settle), brief, timed_finely=not lag)
+    settle = np.where(brief, brief_manner.settle, manner.settle) * (not lag)
+    habits = Habits(pause, settle, brief, timed_finely=not lag)
     unseen = blind | Spans.of(-FOREVER, max(memory.blind_until, memory.first_seen))
     table, signs = join_runs(memory.uses, runs, unseen, roles, habits, stretch)
 

@@ -17,16 +17,16 @@ class Manner(NamedTuple):
     pause: int
     """Seconds of rest that do not end a use."""
     settle: int
-    """Seconds that a use must last to be a sign of life: machines and screens blip by themselves."""
+    """Seconds that a use must last to be a sign of life: machines blip, and radio links garble a reading."""
 
 
 MANNERS: dict[Kind, Manner] = {
-    "brief": Manner(0.1, 30, 300, pause=2 * MINUTE, settle=0),
-    "thermostat": Manner(0.05, 20, 100, pause=30 * MINUTE, settle=0),
+    "brief": Manner(0.1, 30, 300, pause=2 * MINUTE, settle=10),
+    "thermostat": Manner(0.05, 20, 100, pause=30 * MINUTE, settle=70),
     "programme": Manner(0.2, 10, 20, pause=45 * MINUTE, settle=2 * MINUTE),
-    "lamp": Manner(0.2, 3, 15, pause=2 * MINUTE, settle=0),
+    "lamp": Manner(0.2, 3, 15, pause=2 * MINUTE, settle=70),
     "screen": Manner(0.25, 10, 40, pause=5 * MINUTE, settle=3 * MINUTE),
-    "other": Manner(0.2, 5, 25, pause=45 * MINUTE, settle=0),
+    "other": Manner(0.2, 5, 25, pause=45 * MINUTE, settle=70),
 }
 
 
@@ -40,8 +40,8 @@ _WHOLE_HOUSE = (MAINS, "aggregate", "total", "whole_house", "meter", "smart_mete
 _AUTOMATIC = _words(
     "fridge freezer refrigerat boiler furnace pump router modem server logger heater heating radiator"
     " immersion humidifier purifier aquarium charger tablet breadmaker bread_maker air_con aircon solar"
-    " security outdoor porch alarm babymonitor baby_monitor oxygen timer robot towel",
-    "nas hub ups ac hvac pv ev fan heat pond tank cctv camera battery",
+    " security outdoor porch alarm babymonitor baby_monitor oxygen timer robot towel set_top",
+    "nas hub ups ac hvac pv ev fan heat pond tank cctv camera battery htpc pvr dvr",
 )
 # In order: the first match wins, so that `hair_dryer` is not a tumble dryer and `tv_lamp` is a lamp.
 _KINDS: dict[Kind, re.Pattern[str]] = {
@@ -51,7 +51,7 @@ _KINDS: dict[Kind, re.Pattern[str]] = {
     "thermostat": _words("coffee espresso oven cooker stove grill fryer straighten kitchen_appl", "iron hob"),
     "screen": _words(
         "television telly entertainment stereo hifi radio laptop computer monitor subwoofer",
-        "tv pc htpc lcd amp",
+        "tv pc lcd amp",
     ),
 }
 
