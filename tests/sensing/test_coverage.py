@@ -89,6 +89,13 @@ def test_plugs_that_are_off_every_night_do_not_cry_wolf(plugs, hours):
     assert len(result.alerts.filter(pl.col("raised_at") > at(2))) <= 4
 
 
+@pytest.mark.parametrize(("hours_plugged_in", "alerted"), [(12, ["iron"]), (1, [])])
+def test_a_part_time_plug_is_lost_after_two_days_unless_it_is_seldom_plugged_in(hours_plugged_in, alerted):
+    plugged_in = (pl.col("time").dt.hour() < hours_plugged_in) & between(at(0), at(40))
+    result = assess(home().watts.with_columns(iron=pl.when(plugged_in).then(0.0)))
+    assert [alert["channel"] for alert in alerts(result, "cannot_see", since=at(2))] == alerted
+
+
 def test_a_kettle_stuck_at_full_power_cannot_be_seen():
     result = assess(with_watts(home().watts, ["kettle"], 2800.0, at(40, "16:00"), at(45)))
     assert [alert["channel"] for alert in alerts(result, "cannot_see") if alert["channel"]] == ["kettle"]

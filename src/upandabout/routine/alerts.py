@@ -86,7 +86,9 @@ def _patience_with_plug(track: Track, lost_at: int, diary: Diary) -> int:
     if _usually_seen(track.seen, track.watched - ~diary.seen, lost_at, PLUG_UNSEEN_FOR):
         return PLUG_UNSEEN_FOR
     days = lost_at - np.arange(1, 8) * DAY
-    return 2 * DAY if np.count_nonzero(track.signs_between(days, days + DAY)) >= 5 else FOREVER
+    used_most_days = np.count_nonzero(track.signs_between(days, days + DAY)) >= 5
+    mostly_plugged_in = track.seen.seconds_between(days, days + DAY).mean() >= DAY / 3
+    return 2 * DAY if used_most_days or mostly_plugged_in else FOREVER
 
 
 def _plug_outages(track: Track, already_open: bool, diary: Diary, stretch: Stretch) -> Spans:
