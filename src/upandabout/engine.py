@@ -13,7 +13,7 @@ from upandabout.model.clock import DAY, Clock
 from upandabout.model.errors import InputError
 from upandabout.model.findings import Assessment, Channel, Findings
 from upandabout.model.readings import Readings, Recording
-from upandabout.model.settings import Settings
+from upandabout.model.settings import WATCHED_ROLES, Settings
 from upandabout.model.stretch import Stretch
 from upandabout.routine.alerts import find_alerts
 from upandabout.routine.circumstances import LEARNING_DAYS
@@ -112,7 +112,7 @@ def assess_recording(
         # The readings end on the stroke of midnight: that closes a day and does not make another.
         today = replace(today, days={})
     findings = findings.updated(today)
-    by_hand = [channel.name for channel in channels if channel.role in ("hand-operated", None)]
+    by_hand = [channel.name for channel in channels if channel.role in WATCHED_ROLES]
     days_left = max(LEARNING_DAYS - state.checkpoint.normality.covered_days, 0) if by_hand else 0
     assessment = Assessment(
         recording.home,

@@ -1,6 +1,6 @@
 """One home from a path or a frame to its assessment: the way that the command and the Python API share."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,10 +13,9 @@ from upandabout.model.phrases import spoken_list
 from upandabout.model.readings import Recording
 from upandabout.model.settings import Settings
 from upandabout.readers.home_toml import find_settings_file, load_settings
-from upandabout.readers.sources import read_frame, read_path
+from upandabout.readers.sources import Progress, read_frame, read_path
 from upandabout.sensing.kinds import suggested_by
 
-Progress = Callable[[float], None]
 _READING_SHARE = 0.6
 _MOST_KILOWATTS = 15
 

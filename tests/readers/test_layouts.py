@@ -6,7 +6,7 @@ import pytest
 from readers.reader_samples import T, at, power, switch_ons
 
 from upandabout.readers.names import channel_name
-from upandabout.readers.sources import home_name
+from upandabout.readers.paths import home_name
 
 CLEAN = "time,mains,desk_lamp\n2026-01-15T07:30:00Z,210.5,0\n2026-01-15T07:30:30Z,3010.25,\n"
 EXPECTED = {"mains": [(T, 210.5), (T + 30, 3010.25)], "desk_lamp": [(T, 0.0)]}

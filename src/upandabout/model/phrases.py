@@ -16,6 +16,10 @@ def spoken_day(day: dt.date) -> str:
     return f"{day:%A} {day.day} {day:%B}"
 
 
+def clock_time(moment: int, zone: dt.tzinfo) -> str:
+    return f"{dt.datetime.fromtimestamp(moment, zone):%H:%M}"
+
+
 def spoken_moment(moment: int, zone: dt.tzinfo) -> str:
     local = dt.datetime.fromtimestamp(moment, zone)
     return f"{local:%H:%M} on {spoken_day(local)}"

@@ -8,6 +8,8 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 from upandabout.model.errors import InputError
 
 Role = Literal["hand-operated", "automatic", "mains", "ignored"]
+WATCHED_ROLES: tuple[Role | None, ...] = ("hand-operated", None)
+"""Those that could show a person. None is a role that is not yet known."""
 Kind = Literal["brief", "thermostat", "programme", "lamp", "screen", "other"]
 Detector = Literal["threshold", "hmm"]
 Method = Literal["default", "alcala2017", "meyer2025"]

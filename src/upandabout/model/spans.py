@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from upandabout.model.arrays import Flags, Ints, Times, no_times
+from upandabout.model.arrays import Flags, Floats, Ints, Times, no_times
 
 FOREVER = 2**40
 
@@ -52,6 +52,9 @@ class Spans:
     def __invert__(self) -> "Spans":
         return Spans.of(np.append(-FOREVER, self.ends), np.append(self.starts, FOREVER))
 
+    def __and__(self, other: "Spans") -> "Spans":
+        return self - ~other
+
     def __sub__(self, other: "Spans") -> "Spans":
         return ~(~self | other) if len(self) and len(other) else self
 
@@ -69,6 +72,9 @@ class Spans:
 
     def seconds_between(self, starts: ArrayLike, ends: ArrayLike) -> Ints:
         return self._seconds_before(np.asarray(ends)) - self._seconds_before(np.asarray(starts))
+
+    def share_between(self, starts: Times, ends: Times) -> Floats:
+        return np.asarray(self.seconds_between(starts, ends) / np.maximum(ends - starts, 1))
 
     def _seconds_before(self, times: Times) -> Ints:
         begun = self._totals[self.starts.searchsorted(times, "right")]

@@ -20,8 +20,6 @@ from upandabout.readers.refusals import (
     unopenable,
 )
 
-__all__ = ["home_name", "read_frame", "read_path"]
-
 Progress = Callable[[float], None]
 
 

@@ -5,12 +5,12 @@ import datetime as dt
 import numpy as np
 
 from upandabout.model.arrays import Times
+from upandabout.model.clock import DAY
 from upandabout.readers.refusals import MAX_YEARS, refusal
 
 EARLIEST = int(dt.datetime(1990, 1, 1, tzinfo=dt.UTC).timestamp())
 LATEST = int(dt.datetime(2100, 1, 1, tzinfo=dt.UTC).timestamp())
 
-_DAY_S = 86_400
 _YEAR_DAYS = 366
 _MOST_STRAYS = 100
 
@@ -22,7 +22,7 @@ def recorded_period(source: str, stamps: list[Times]) -> tuple[int, int]:
     """
     first = max(EARLIEST, min(int(times[0]) for times in stamps))
     last = min(LATEST - 1, max(int(times[-1]) for times in stamps))
-    edges = np.arange(first, max(first, last) + _DAY_S + 1, _DAY_S)
+    edges = np.arange(first, max(first, last) + DAY + 1, DAY)
     per_day = np.sum([np.diff(np.searchsorted(times, edges)) for times in stamps], axis=0)
     days = np.flatnonzero(per_day)
     if last < first or not len(days):
@@ -36,7 +36,7 @@ def recorded_period(source: str, stamps: list[Times]) -> tuple[int, int]:
     ]
     first = min(int(times[0]) for times in believed if len(times))
     last = max(int(times[-1]) for times in believed if len(times))
-    if last - first > MAX_YEARS * _YEAR_DAYS * _DAY_S:
+    if last - first > MAX_YEARS * _YEAR_DAYS * DAY:
         start, end = (dt.datetime.fromtimestamp(moment, dt.UTC).date() for moment in (first, last))
         raise refusal(
             source, f"runs from {start} to {end}, over {MAX_YEARS} years; remove the rows with wrong dates"

@@ -5,9 +5,9 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from upandabout.model.findings import Assessment, Day
-from upandabout.model.phrases import spoken_name
+from upandabout.model.phrases import clock_time, spoken_name
 from upandabout.report.charts.timeline import Timeline
-from upandabout.report.wording import alert_title, clock_time, full_date, status_word
+from upandabout.report.wording import alert_title, full_date, status_word
 
 
 class DaySummary(NamedTuple):

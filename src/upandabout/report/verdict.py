@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from upandabout.model.findings import Assessment, Situation
 from upandabout.model.phrases import (
+    clock_time,
     spoken_count,
     spoken_day,
     spoken_duration,
@@ -14,7 +15,7 @@ from upandabout.model.phrases import (
     spoken_moment,
     spoken_name,
 )
-from upandabout.report.wording import capitalised, clock_time, full_date, full_moment
+from upandabout.report.wording import capitalised, full_date, full_moment
 
 Tone = Literal["good", "caution", "alarm", "neutral"]
 

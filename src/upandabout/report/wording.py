@@ -49,10 +49,6 @@ def status_word(day: Day) -> str:
     return word if day.finished or day.status in ("learning", "away") else f"{word} so far"
 
 
-def clock_time(moment: int, zone: dt.tzinfo) -> str:
-    return f"{dt.datetime.fromtimestamp(moment, zone):%H:%M}"
-
-
 def full_date(date: dt.date) -> str:
     return f"{date.day} {date:%B %Y}"
 

@@ -8,6 +8,7 @@ import numpy as np
 from upandabout.model.clock import DAY, HOUR
 from upandabout.model.findings import Alert, Channel
 from upandabout.model.phrases import spoken_name
+from upandabout.model.settings import WATCHED_ROLES
 from upandabout.model.stretch import Stretch
 from upandabout.routine.diary import SHARE_DAYS, Diary
 
@@ -53,7 +54,7 @@ def advise(
     hours_to_alert: float,
     stretch: Stretch,
 ) -> tuple[str, ...]:
-    if not any(channel.role in ("hand-operated", None) for channel in channels):
+    if not any(channel.role in WATCHED_ROLES for channel in channels):
         return tuple(_on_having_no_plug(channels))
     now = stretch.until
     lost = [alert.channel for alert in open_alerts if alert.channel]

@@ -83,7 +83,7 @@ def _home_outages(diary: Diary, stretch: Stretch) -> Spans:
 
 def _patience_with_plug(track: Track, lost_at: int, diary: Diary) -> int:
     """An iron that is unplugged between uses is not lost, nor a television off at the wall by night."""
-    if _usually_seen(track.seen, track.watched - ~diary.seen, lost_at, PLUG_UNSEEN_FOR):
+    if _usually_seen(track.seen, track.watched & diary.seen, lost_at, PLUG_UNSEEN_FOR):
         return PLUG_UNSEEN_FOR
     days = lost_at - np.arange(1, 8) * DAY
     used_most_days = np.count_nonzero(track.signs_between(days, days + DAY)) >= 5
@@ -94,7 +94,7 @@ def _patience_with_plug(track: Track, lost_at: int, diary: Diary) -> int:
 def _plug_outages(track: Track, already_open: bool, diary: Diary, stretch: Stretch) -> Spans:
     """From when a plug had long been missed while the rest of the home was seen, until it came back."""
     pairs = [(stretch.start - 1, int(track.missed.last_end(stretch.start - 1)))] if already_open else []
-    for start, end in track.missed - ~diary.seen - stretch.away:
+    for start, end in (track.missed & diary.seen) - stretch.away:
         if end > max(start + PLUG_UNSEEN_FOR, stretch.start):
             raised = start + _patience_with_plug(track, start, diary)
             if stretch.start <= raised < end:

@@ -18,20 +18,12 @@ WELL_SEEN = 0.9
 BARELY_SEEN = 0.5
 
 
-def window_names(window_hours: int) -> list[str]:
-    return [f"{hour:02}:00" for hour in range(0, 24, window_hours)]
-
-
 def any_between(flags: Flags, firsts: Ints, lasts: Ints) -> Flags:
     """Along the last axis, whether any is set in each [first, last), which may overhang the ends."""
     length = flags.shape[-1]
     totals = np.zeros((*flags.shape[:-1], length + 1), np.uint8)
     np.cumsum(flags, axis=-1, dtype=np.uint8, out=totals[..., 1:])
     return totals[..., lasts.clip(0, length)] > totals[..., firsts.clip(0, length)]
-
-
-def share_within(spans: Spans, starts: Times, ends: Times) -> Floats:
-    return np.asarray(spans.seconds_between(starts, ends) / np.maximum(ends - starts, 1))
 
 
 @dataclass(frozen=True)
@@ -103,7 +95,7 @@ class DayGrid:
         edges = np.minimum(self.edges, self.stretch.until)
         seen = np.zeros_like(self.used)
         for channel, track in enumerate(self.diary.tracks.values()):
-            seen[:, channel] = share_within(track.seen, edges[:, :-1], edges[:, 1:]) >= WELL_SEEN
+            seen[:, channel] = track.seen.share_between(edges[:, :-1], edges[:, 1:]) >= WELL_SEEN
         return seen
 
     @cached_property
@@ -112,7 +104,7 @@ class DayGrid:
         return np.minimum(self.edges[:, 1:] + SLACK, self.edges[:, -1:] - TICK) <= self.stretch.until
 
     def _share_so_far(self, spans: Spans) -> Floats:
-        return share_within(spans, self.edges[:, 0], np.minimum(self.edges[:, -1], self.stretch.until))
+        return spans.share_between(self.edges[:, 0], np.minimum(self.edges[:, -1], self.stretch.until))
 
     @cached_property
     def coverage(self) -> Floats:

@@ -1,14 +1,13 @@
 """Why a day has its status."""
 
-import datetime as dt
 from dataclasses import dataclass
 from functools import cached_property
 
 from upandabout.model.arrays import Flags
 from upandabout.model.findings import Status
-from upandabout.model.phrases import spoken_duration, spoken_list, spoken_name
+from upandabout.model.phrases import clock_time, spoken_duration, spoken_list, spoken_name
 from upandabout.routine.circumstances import LEARNING_DAYS, Circumstances
-from upandabout.routine.day_grid import WELL_SEEN, share_within
+from upandabout.routine.day_grid import WELL_SEEN
 from upandabout.routine.reasons import surprises
 from upandabout.routine.reference import Reference
 from upandabout.routine.surprise import Evidence
@@ -57,16 +56,14 @@ class Explanation:
         end, zone = int(self.facts.ends[day]), self.reference.grid.stretch.clock.zone
         raised, cleared = list(self.facts.overdue.within(int(self.facts.starts[day]), end))[-1]
         if cleared == end:
-            return (
-                f"A sign of life was due by {dt.datetime.fromtimestamp(raised, zone):%H:%M} and had not come."
-            )
-        return f"Nobody was seen for unusually long, until {dt.datetime.fromtimestamp(cleared, zone):%H:%M}."
+            return f"A sign of life was due by {clock_time(raised, zone)} and had not come."
+        return f"Nobody was seen for unusually long, until {clock_time(cleared, zone)}."
 
     @cached_property
     def _unseen_plugs(self) -> dict[str, Flags]:
         """The days on which each was missed while the rest of the home could be seen."""
         diary, facts = self.reference.grid.diary, self.facts
         return {
-            name: share_within(track.missed - ~diary.seen, facts.starts, facts.ends) > 1 - WELL_SEEN
+            name: (track.missed & diary.seen).share_between(facts.starts, facts.ends) > 1 - WELL_SEEN
             for name, track in diary.tracks.items()
         }

@@ -36,7 +36,7 @@ def _shared_out(totals: Floats, parts: Floats) -> Floats:
 
 def _masses(evidence: Evidence, in_favour: Floats, against: Floats, over: Flags) -> Mass:
     # A silence with no broken habit to blame, as in the first days, is spread over the windows so far.
-    blame = evidence.against() + 2.0**-20 * (over | (np.arange(over.shape[1]) == 0))
+    blame = evidence.against + 2.0**-20 * (over | (np.arange(over.shape[1]) == 0))
     return Mass.from_weights(_shared_out(in_favour, evidence.support), _shared_out(against, blame))
 
 
@@ -57,7 +57,7 @@ def judge_days(before: Normality, grid: DayGrid, alerts: Sequence[Alert]) -> tup
     support = evidence.support.sum(axis=1) / np.maximum(evidence.expected_support, 0.5)
     ordinary = reference.ordinary[grid.judged] & facts.has_reference
     in_favour, against, yardstick = calibrate(
-        before.yardstick, evidence.against().sum(axis=1), support, ordinary
+        before.yardstick, evidence.against.sum(axis=1), support, ordinary
     )
 
     scored = facts.at_home & facts.has_reference & (facts.days_at_home > LEARNING_DAYS)

@@ -12,7 +12,7 @@ from upandabout.model.errors import InputError
 from upandabout.model.findings import Assessment, Day, Status
 from upandabout.model.phrases import spoken_name
 from upandabout.model.spans import FOREVER, Spans
-from upandabout.routine.day_grid import BARELY_SEEN, share_within
+from upandabout.routine.day_grid import BARELY_SEEN
 from upandabout.routine.evidence import Mass, fuse
 from upandabout.routine.papers import alcala2017_probabilities, basic_assignment, meyer2025_probabilities
 from upandabout.routine.reasons import during
@@ -54,7 +54,7 @@ def _tabulate(assessment: Assessment, days: Ints, listed: Collection[str]) -> tu
         if name not in listed:
             gaps |= Spans.of(assessment.end, FOREVER)
         counts[:, appliance] = np.diff(starts.searchsorted(edges)).reshape(len(days), -1)
-        seen[:, appliance] = (share_within(gaps, edges[:-1], edges[1:]) <= BARELY_SEEN).reshape(len(days), -1)
+        seen[:, appliance] = (gaps.share_between(edges[:-1], edges[1:]) <= BARELY_SEEN).reshape(len(days), -1)
     return counts, seen | (counts > 0)
 
 

@@ -7,7 +7,6 @@ import numpy as np
 from upandabout.model.arrays import Flags, Floats, Ints, Times
 from upandabout.model.clock import DAY, HOUR, MINUTE
 from upandabout.model.spans import Spans
-from upandabout.routine.day_grid import share_within
 from upandabout.routine.diary import SHARE_DAYS, Diary
 
 SHORTEST = 90 * MINUTE
@@ -45,7 +44,7 @@ def was_seen(diary: Diary, starts: Times, ends: Times, relied_on: Flags) -> Flag
     """
     # Two imagined signs at any hour stand in while there are no earlier days.
     expected = np.full(len(starts), 2.0)
-    hidden = 2 * (1 - share_within(diary.seen, starts, ends))
+    hidden = 2 * (1 - diary.seen.share_between(starts, ends))
     for track, relied in zip(diary.tracks.values(), relied_on.T, strict=True):
         echoes, hidden_echoes = track.echoes_between(starts, ends)
         expected += echoes * relied

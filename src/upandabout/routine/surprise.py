@@ -3,7 +3,8 @@
 The sources are each channel and, last, the home as a whole. Weights are in natural-log units.
 """
 
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -21,7 +22,8 @@ _RARE = 0.15
 _GRAIN = 1024
 
 
-class Evidence(NamedTuple):
+@dataclass(frozen=True)
+class Evidence:
     missing: Floats
     """[day, source, window]: surprise at a habit that was not kept."""
     odd: Floats
@@ -31,6 +33,7 @@ class Evidence(NamedTuple):
     expected_support: Floats
     """[day]"""
 
+    @cached_property
     def against(self) -> Floats:
         """[day, window]"""
         days, sources, windows = self.missing.shape

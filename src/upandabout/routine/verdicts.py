@@ -6,7 +6,6 @@ import numpy as np
 
 from upandabout.model.findings import Status, Window
 from upandabout.model.settings import Settings
-from upandabout.routine.day_grid import window_names
 from upandabout.routine.evidence import Mass, fuse
 
 
@@ -17,19 +16,22 @@ class Verdict(NamedTuple):
     windows: tuple[Window, ...]
 
 
+def _status(belief: float, plausibility: float, threshold: float) -> Status:
+    if belief >= threshold:
+        return "usual"
+    return "unusual" if plausibility < threshold else "uncertain"
+
+
 def verdicts(windows: Mass, settings: Settings) -> list[Verdict]:
     """For masses by [day, window]."""
-    days, names = fuse(windows, axis=1), window_names(settings.window_hours)
+    days = fuse(windows, axis=1)
+    names = [f"{hour:02}:00" for hour in range(0, 24, settings.window_hours)]
     rows = zip(
         days.belief.tolist(), days.plausibility.tolist(), np.stack(windows, axis=2).tolist(), strict=True
     )
     return [
         Verdict(
-            "usual"
-            if belief >= settings.threshold
-            else "unusual"
-            if plausibility < settings.threshold
-            else "uncertain",
+            _status(belief, plausibility, settings.threshold),
             belief,
             plausibility,
             tuple(Window(name, *mass) for name, mass in zip(names, masses, strict=True)),

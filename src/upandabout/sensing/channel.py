@@ -7,7 +7,7 @@ import numpy as np
 from upandabout.model.arrays import Flags, Floats, Times, no_times
 from upandabout.model.clock import MINUTE
 from upandabout.model.findings import Channel, Use
-from upandabout.model.settings import Kind
+from upandabout.model.settings import WATCHED_ROLES, Kind
 from upandabout.model.spans import FOREVER, Spans
 from upandabout.model.stretch import Stretch
 from upandabout.sensing.briefness import learn_briefness
@@ -18,7 +18,7 @@ from upandabout.sensing.rhythm import Rhythm
 from upandabout.sensing.roles import Roles, decide_roles
 from upandabout.sensing.runs import find_runs
 from upandabout.sensing.sensed import ChannelMemory, Sensed
-from upandabout.sensing.uses import REST_OF_A_STRANGER, Habits, UseTable, join_runs, worth_keeping
+from upandabout.sensing.uses import Habits, UseTable, join_runs, worth_keeping
 
 
 def is_mains(name: str, stretch: Stretch) -> bool:
@@ -44,7 +44,7 @@ def _standing(roles: Roles, brief: Flags, since: int, stretch: Stretch) -> tuple
             since, stretch.until
         )
 
-    return spans(roles.days_as("hand-operated", None)), spans(roles.days_as("hand-operated")), spans(brief)
+    return spans(roles.days_as(*WATCHED_ROLES)), spans(roles.days_as("hand-operated")), spans(brief)
 
 
 def _described(name: str, roles: Roles, first_seen: int, *levels: float) -> Channel:
@@ -110,10 +110,8 @@ def sense_switch_ons(
     roles = _roles(name, rhythm, np.zeros(len(stretch.days)), stretch)
     day = stretch.day_index(times)
     known = np.concatenate([[-FOREVER], memory.uses.ends, times])
-    rested = np.diff(known)[len(memory.uses.ends) :] >= REST_OF_A_STRANGER
-    is_sign = roles.days_as("hand-operated")[day] | (roles.days_as(None)[day] & rested)
-    is_sign &= ~stretch.visits.contains(times)
-    by_hand = roles.days_as("hand-operated", None)[day]
+    is_sign = roles.trusts(day, np.diff(known)[len(memory.uses.ends) :]) & ~stretch.visits.contains(times)
+    by_hand = roles.days_as(*WATCHED_ROLES)[day]
     rows = zip(times.tolist(), by_hand.tolist(), is_sign.tolist(), strict=True)
     last = UseTable(times, times, by_hand, times)[-1:] if len(times) else memory.uses
     return Sensed(

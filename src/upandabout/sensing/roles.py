@@ -5,11 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from upandabout.model.arrays import Flags, Floats, Ints
+from upandabout.model.clock import HOUR
 from upandabout.model.settings import Role
 from upandabout.sensing.rhythm import CYCLING_CALM_HOURS, UNKNOWN, Rhythm
 
 _CALM_HOURS_TO_OVERRULE_A_NAME = 1
 _NEVER_RESTS_WATTS = 40
+_REST_OF_A_STRANGER = 3 * HOUR
+"""Until a channel has a role, only a switch-on after a rest longer than any fridge's is a sign of life."""
 
 
 class Roles(NamedTuple):
@@ -20,6 +23,11 @@ class Roles(NamedTuple):
 
     def days_as(self, *roles: Role | None) -> Flags:
         return np.array([role in roles for role, _ in self.verdicts])[self.daily]
+
+    def trusts(self, day: Ints, rests: Ints) -> Flags:
+        """Whether switch-ons on these days, after these seconds of rest, can be signs of life."""
+        rested = rests >= _REST_OF_A_STRANGER
+        return self.days_as("hand-operated")[day] | (self.days_as(None)[day] & rested)
 
 
 def decide_roles(chosen: Role | None, named: Role | None, rhythm: Rhythm, standby: Floats) -> Roles:

@@ -6,15 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from upandabout.model.arrays import Flags, Ints, Times, no_times
-from upandabout.model.clock import HOUR, MINUTE
+from upandabout.model.clock import MINUTE
+from upandabout.model.settings import WATCHED_ROLES
 from upandabout.model.spans import FOREVER, Spans
 from upandabout.model.stretch import Stretch
 from upandabout.sensing import timers
 from upandabout.sensing.roles import Roles
 from upandabout.sensing.runs import Runs
 
-REST_OF_A_STRANGER = 3 * HOUR
-"""Until a channel has a role, only a switch-on after a rest longer than any fridge's is a sign of life."""
 _RESTART = 3 * MINUTE
 
 
@@ -60,8 +59,7 @@ def join_runs(
     telling = (
         runs.rose[fresh] & ((watched_for > _RESTART) | habits.brief[day]) & ~stretch.visits.contains(new)
     )
-    rested = np.minimum(rests[fresh], watched_for) >= REST_OF_A_STRANGER
-    telling &= roles.days_as("hand-operated")[day] | (roles.days_as(None)[day] & rested)
+    telling &= roles.trusts(day, np.minimum(rests[fresh], watched_for))
     if habits.timed_finely:
         telling &= habits.brief[day] | ~timers.started_by_timer(starts, ends, stretch.clock)[known:]
         telling &= ~timers.started_by_thermostat(starts, ends, habits.brief[stretch.day_index(starts)])[
@@ -70,7 +68,7 @@ def join_runs(
     uses = UseTable(
         starts,
         ends,
-        np.append(earlier.by_hand, roles.days_as("hand-operated", None)[day]),
+        np.append(earlier.by_hand, roles.days_as(*WATCHED_ROLES)[day]),
         np.append(earlier.telling_from, np.where(telling, new + habits.settle[day], FOREVER)),
     )
 
