@@ -1,0 +1,162 @@
+"""X-means (Pelleg and Moore 2000): k-means that chooses the number of clusters by BIC.
+
+Clusters are split until there are too many, then merged back, and the best-scoring set on the way is kept.
+The k-means is not scikit-learn's, whose sums depend on the number of threads and which is slow to call often.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from upandabout.model.arrays import Floats, Ints
+from upandabout.model.errors import InputError
+
+_GRID_BITS = 22
+"""Rows and centres lie on a grid of whole numbers, so their products add up exactly in any order."""
+_MOST_REPEATS = 8
+"""On average, a distinct row counts as no more observations than this."""
+_FEWEST_PER_CLUSTER = 3
+"""On average. With fewer, the variance shrinks to nothing and any split looks good."""
+_MOST_STEPS = 10
+
+
+class Clusters(NamedTuple):
+    centres: Floats
+    """[cluster, feature]"""
+    labels: Ints
+    """By point. Clusters are numbered from 0 by falling size."""
+
+    def nearest(self, points: ArrayLike) -> Ints:
+        """The cluster of each point, without refitting."""
+        from scipy.spatial.distance import cdist
+
+        table, width = _checked(points), self.centres.shape[1]
+        if table.shape[1] != width:
+            raise InputError(f"the points have {table.shape[1]} columns; give {width}, as the centres have")
+        return np.asarray(cdist(table, self.centres, "sqeuclidean").argmin(axis=1))
+
+
+class _Fit(NamedTuple):
+    centres: Floats
+    labels: Ints
+    sizes: Floats
+    scatters: Floats
+    """By cluster, the sum of squared distances from its centre."""
+
+
+class _Bic(NamedTuple):
+    """For round Gaussians, each with its own share of the points, centre and variance. Higher is better."""
+
+    width: int
+    total: float
+    """The number of points."""
+    worth: float
+    """How much of an observation each point is."""
+    least_variance: float
+
+    def by_cluster(self, sizes: Floats, scatters: Floats, whole: _Fit) -> Floats:
+        sizes, scatters, total = sizes * self.worth, scatters * self.worth, self.total * self.worth
+        # Each cluster is lent the scatter of an average point, so that a lone point has a variance too.
+        lent = whole.scatters.sum() / self.total
+        variances = np.maximum((scatters + lent) / (sizes * self.width), self.least_variance)
+        peaks = np.log(sizes / total) - self.width / 2 * np.log(2 * np.pi * variances)
+        return np.asarray(sizes * peaks - scatters / (2 * variances) - (self.width + 2) / 2 * np.log(total))
+
+    def of(self, fit: _Fit) -> float:
+        # The shares add up to one, so the last is not a parameter.
+        return float(
+            self.by_cluster(fit.sizes, fit.scatters, fit).sum() + np.log(self.total * self.worth) / 2
+        )
+
+
+def _checked(points: ArrayLike) -> Floats:
+    try:
+        table = np.asarray(points, np.float64)
+    except (TypeError, ValueError, OverflowError):
+        raise InputError("the points are not a table of numbers; give rows of equal length") from None
+    if table.ndim != 2 or not table.size:
+        raise InputError(f"the points have shape {table.shape}; give a table with rows and columns")
+    if not (usable := (np.abs(table) < 1e150).all(axis=1)).all():
+        raise InputError(f"point {usable.argmin()} has a missing, infinite or vast value; drop or replace it")
+    return table
+
+
+def _k_means(rows: Floats, weights: Floats, centres: Floats) -> _Fit:
+    """Drops any centre that is left without rows."""
+    labels, moved = np.full(len(rows), -1), centres
+    for _ in range(_MOST_STEPS):
+        before, labels = labels, ((moved**2).sum(axis=1) - rows @ (2 * moved.T)).argmin(axis=1)
+        if (labels == before).all():
+            break
+        used = np.bincount(labels) > 0
+        labels = (used.cumsum() - 1)[labels]
+        members = (labels == np.arange(used.sum())[:, None]) * weights
+        moved = np.rint(members @ rows / members.sum(axis=1, keepdims=True))
+    offsets = rows - moved[labels]
+    scatters = np.bincount(labels, weights * np.einsum("ij,ij->i", offsets, offsets))
+    return _Fit(moved, labels, np.bincount(labels, weights), scatters)
+
+
+def _split(
+    rows: Floats, weights: Floats, fit: _Fit, bic: _Bic, room: int, rng: np.random.Generator
+) -> Floats:
+    """The centres after the splits that BIC favours; failing any, after the better half of the splits."""
+    families, gains = [], -bic.by_cluster(fit.sizes, fit.scatters, fit)
+    for cluster, centre in enumerate(fit.centres):
+        own, own_weights = rows[fit.labels == cluster], weights[fit.labels == cluster]
+        remoteness = np.cumsum(own_weights * ((own - centre) ** 2).sum(axis=1))
+        far = own[remoteness.searchsorted(rng.random() * remoteness[-1])]
+        children = _k_means(own, own_weights, np.array([centre, far]))
+        families.append(children.centres)
+        parted = len(children.centres) == 2
+        gains[cluster] += bic.by_cluster(children.sizes, children.scatters, fit).sum() if parted else -np.inf
+    chosen = np.argsort(-gains, kind="stable")[: min((gains > 0).sum() or (len(gains) + 1) // 2, room)]
+    return np.vstack([np.delete(fit.centres, chosen, axis=0), *(families[cluster] for cluster in chosen)])
+
+
+def _merged(fit: _Fit, bic: _Bic) -> Floats:
+    """The centres after the merger that BIC likes best."""
+    pairs = np.array(np.triu_indices(len(fit.centres), 1))
+    centres, sizes, scatters = fit.centres[pairs], fit.sizes[pairs], fit.scatters[pairs]
+    between = ((centres[0] - centres[1]) ** 2).sum(axis=1) / (1 / sizes).sum(axis=0)
+    together = bic.by_cluster(sizes.sum(axis=0), scatters.sum(axis=0) + between, fit)
+    best = (together - bic.by_cluster(sizes, scatters, fit).sum(axis=0)).argmax()
+    centre = np.rint(np.average(centres[:, best], axis=0, weights=sizes[:, best]))
+    return np.vstack([np.delete(fit.centres, pairs[:, best], axis=0), centre])
+
+
+def _best_fit(rows: Floats, weights: Floats, bic: _Bic, most: int, rng: np.random.Generator) -> _Fit:
+    # On a grid or a ring no early split pays, and some cut through a cluster: so go too far, and come back.
+    too_many, fits = most + most // 2 + 2, [_k_means(rows, weights, rows[:1])]
+    for _ in range(too_many):
+        if room := min(too_many, len(rows)) - len(fits[-1].centres):
+            fits.append(_k_means(rows, weights, _split(rows, weights, fits[-1], bic, room, rng)))
+    while len(fits[-1].centres) > 2:
+        fits.append(_k_means(rows, weights, _merged(fits[-1], bic)))
+    return max((fit for fit in fits if len(fit.centres) <= most), key=bic.of)
+
+
+def x_means(points: ArrayLike, *, most: int = 20, seed: int = 0) -> Clusters:
+    """Groups the rows of a table into as many clusters as BIC favours, from one to `most`."""
+    table = _checked(points)
+    for name, value, least in ("most", most, 1), ("seed", seed, 0):
+        if not isinstance(value, int | np.integer) or value < least:
+            raise InputError(f"{name} is {value!r}; give a whole number of {least} or more")
+    shift = _GRID_BITS - np.frexp(np.ptp(table, axis=0).max())[1]
+    grid = np.ascontiguousarray(np.rint(np.ldexp(table - table.min(axis=0), shift)))
+    _, first, which, counts = np.unique(grid.view(f"V{grid[0].nbytes}").ravel(), True, True, True)
+    # Values are only as exact as their step: with less variance than a coin's, every flipped bit is a cluster.
+    gaps = np.diff(np.sort(table[first], axis=0), axis=0)
+    step = max(np.ldexp(gaps[gaps > 0].min(initial=1), min(shift, 1000)), 1)
+    observations = min(len(table), _MOST_REPEATS * len(first))
+    bic = _Bic(table.shape[1], len(table), observations / len(table), min(step, 2**_GRID_BITS) ** 2 / 4)
+    most = max(min(int(most), observations // _FEWEST_PER_CLUSTER), 1)
+    fit = _best_fit(grid[first], counts.astype(float), bic, most, np.random.default_rng(seed))
+
+    found = fit.labels[which]
+    centres = np.array([table[found == cluster].mean(axis=0) for cluster in range(len(fit.centres))])
+    labels = Clusters(centres, found).nearest(table)
+    sizes = np.bincount(labels)
+    order = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
+    return Clusters(centres[order], Clusters(centres[order], labels).nearest(table))
