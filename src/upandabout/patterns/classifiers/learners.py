@@ -7,7 +7,7 @@ from upandabout.patterns.classifiers.examples import SEED, Classifier, Examples
 
 _SVM_MOST_MINUTES = 100
 _SVM_MOST_STEPS = 10_000
-_MLP_MOST_STEPS = 100
+_MLP_MOST_STEPS = 200
 _MLP_WEIGHT_DECAY = 0.01
 
 
@@ -36,9 +36,6 @@ def fit_mlp(examples: Examples) -> Classifier:
     """Each combination counts once: weighted by minutes, a few of them would take all the steps."""
     from sklearn.neural_network import MLPClassifier
 
-    def centred(rows: Flags) -> Floats:
-        return np.where(rows, 1.0, -1.0)
-
     hidden = (examples.rows.shape[1] + int(examples.labels.max()) + 1) // 2
     model = MLPClassifier(
         (hidden,),
@@ -47,8 +44,8 @@ def fit_mlp(examples: Examples) -> Classifier:
         alpha=_MLP_WEIGHT_DECAY,
         max_iter=_MLP_MOST_STEPS,
         random_state=SEED,
-    ).fit(centred(examples.rows), examples.labels)
-    return lambda rows: model.predict_proba(centred(rows))
+    ).fit(examples.rows.astype(float), examples.labels)
+    return lambda rows: model.predict_proba(rows.astype(float))
 
 
 def fit_naive_bayes(examples: Examples) -> Classifier:
@@ -73,6 +70,7 @@ def fit_knn(examples: Examples) -> Classifier:
     def shares(rows: Flags) -> Floats:
         differences = euclidean_distances(rows.astype(float), known, squared=True)
         votes: Floats = (differences == differences.min(axis=1, keepdims=True)) @ minutes
-        return votes / votes.sum(axis=1, keepdims=True)
+        votes /= votes.sum(axis=1, keepdims=True)
+        return votes
 
     return shares

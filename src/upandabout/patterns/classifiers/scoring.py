@@ -21,7 +21,7 @@ def _curve_areas(is_it: Flags, support: Floats, weights: Ints) -> tuple[float, f
 
 
 def score(labels: Ints, weights: Ints, learnt: Ints, support: Floats) -> Scores:
-    """`support` has a column for each activity in `learnt`. Needs two different labels, and no weight of 0."""
+    """`support` has a column for each activity in `learnt`. Needs two labels or more, and no weight of 0."""
     answers = learnt[support.argmax(axis=1)]
     activities = np.unique(labels)
     is_it, said_it = labels == activities[:, None], answers == activities[:, None]
