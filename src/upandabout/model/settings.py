@@ -115,6 +115,9 @@ class Settings:
     channels: dict[str, ChannelSettings] = field(default_factory=dict)
     names: dict[str, str] = field(default_factory=dict)
     """The user's own, for what is recognised in a whole-house meter."""
+    activities: dict[str, str] = field(default_factory=dict)
+    """The user's own labels, by appliance, or by several with + between them."""
+    built_in_activities: bool = True
     away: tuple[Away, ...] = ()
     visits: tuple[Visit, ...] = ()
     routine_accepted: tuple[dt.date, ...] = ()

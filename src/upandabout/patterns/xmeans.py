@@ -11,14 +11,13 @@ from numpy.typing import ArrayLike
 
 from upandabout.model.arrays import Floats, Ints
 from upandabout.model.errors import InputError
+from upandabout.patterns.rows import VAST, as_points
 
 _GRID_BITS = 22
 """Rows and centres lie on a grid of whole numbers, so sums over up to 256 columns are exact in any order."""
 _FEW_ROWS = 20
 """Among so few distinct rows, repeats are the clusters. Among more, they would pass off noise as clusters."""
 _MOST_STEPS = 10
-_VAST = 1e150
-"""Beyond this, squares overflow."""
 
 
 class Clusters(NamedTuple):
@@ -31,9 +30,7 @@ class Clusters(NamedTuple):
         """The cluster of each point, without refitting."""
         from scipy.spatial.distance import cdist
 
-        table, width = _checked(points), self.centres.shape[1]
-        if table.shape[1] != width:
-            raise InputError(f"the points have {table.shape[1]} columns; give {width}, as the centres have")
+        table = as_points(points, self.centres.shape[1])
         return np.asarray(cdist(table, self.centres, "sqeuclidean").argmin(axis=1))
 
 
@@ -68,18 +65,6 @@ class _Bic(NamedTuple):
     def of(self, fit: _Fit) -> float:
         # The shares add up to one, so the last is not a parameter.
         return float(self.by_cluster(fit.sizes, fit.scatters, fit).sum() + np.log(self.total) / 2)
-
-
-def _checked(points: ArrayLike) -> Floats:
-    try:
-        table = np.asarray(points, np.float64)
-    except (TypeError, ValueError, OverflowError):
-        raise InputError("the points are not a table of numbers; give rows of equal length") from None
-    if table.ndim != 2 or not table.size:
-        raise InputError(f"the points have shape {table.shape}; give a table with rows and columns")
-    if not (usable := (np.abs(table) < _VAST).all(axis=1)).all():
-        raise InputError(f"point {usable.argmin()} has a missing, infinite or vast value; drop or replace it")
-    return table
 
 
 def _squared_lengths(rows: Floats) -> Floats:
@@ -151,11 +136,11 @@ def _by_falling_size(clusters: Clusters, table: Floats) -> Clusters:
 
 def x_means(points: ArrayLike, *, most: int = 20, seed: int = 0) -> Clusters:
     """Groups the rows of a table into as many clusters as BIC favours, from one to `most`."""
-    table = _checked(points)
+    table = as_points(points)
     for name, value, least in ("most", most, 1), ("seed", seed, 0):
         if not isinstance(value, int | np.integer) or value < least:
             raise InputError(f"{name} is {value!r}; give a whole number of {least} or more")
-    shift = _GRID_BITS - np.frexp(max(np.ptp(table, axis=0).max(), 1 / _VAST))[1]
+    shift = _GRID_BITS - np.frexp(max(np.ptp(table, axis=0).max(), 1 / VAST))[1]
     grid = np.ascontiguousarray(np.rint((table - table.min(axis=0)) * 2.0**shift))
     as_bytes = grid.view(f"V{grid[0].nbytes}").ravel()
     _, first, which, counts = np.unique(as_bytes, return_index=True, return_inverse=True, return_counts=True)

@@ -40,6 +40,7 @@ def settings_from_tables(source: object, tables: dict[str, Any]) -> Settings:
     document = _with_lower_case_choices(tables)
     document["channels"] = _channels(source, document.get("channels", {}))
     document["names"] = _names(source, document.get("names", {}))
+    document["activities"] = _activities(source, document.get("activities", {}))
     _require_dates(source, document, "train_until")
     accepted = document.get("routine_accepted", [])
     document["routine_accepted"] = accepted if isinstance(accepted, list) else [accepted]
@@ -131,6 +132,19 @@ def _names(file: object, table: object) -> dict[str, str]:
     ):
         raise refusal(file, 'names will not do; under [names], write lines such as "2.1_kw_cycling" = "oven"')
     return {channel_name(str(old)): channel_name(new) for old, new in table.items()}
+
+
+def _activities(file: object, table: object) -> dict[str, str]:
+    if not isinstance(table, dict) or not all(
+        isinstance(label, str) and label.strip() for label in table.values()
+    ):
+        raise refusal(
+            file, 'activities will not do; under [activities], write lines such as "iron + tv" = "ironing"'
+        )
+    labels = {channel_name(str(names)): " ".join(label.split()) for names, label in table.items()}
+    if len(labels) < len(table):
+        raise refusal(file, "under [activities], two lines name the same appliances; remove one")
+    return labels
 
 
 def _entries(

@@ -1,0 +1,76 @@
+"""Which of a home's channels go into the table, and when each was on or out of sight."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from upandabout.model.findings import Assessment, Channel, Gap, Use, spans_of
+from upandabout.model.settings import WATCHED_ROLES
+from upandabout.model.spans import FOREVER, Spans
+from upandabout.patterns.table import Switching
+
+_ALWAYS_ON_SHARE = 0.8
+_ALWAYS_ON_WATTS = 5
+
+
+class Choice(NamedTuple):
+    by_hand: tuple[str, ...]
+    automatic: tuple[str, ...]
+    always_on: tuple[str, ...]
+    """Hand-operated, but hardly ever switched off."""
+
+
+class Appliances:
+    """An assessment's plugs, and what was recognised in its meters."""
+
+    def __init__(self, assessment: Assessment) -> None:
+        self._end = assessment.end
+        self.channels = {one.name: one for one in assessment.channels if one.role not in ("mains", "ignored")}
+        self._uses: dict[str, list[Use]] = defaultdict(list)
+        self._gaps: dict[str, list[Gap]] = defaultdict(list)
+        for use in assessment.uses:
+            self._uses[use.channel].append(use)
+        for gap in assessment.gaps:
+            self._gaps[gap.channel].append(gap)
+        settings = assessment.settings
+        self._away = Spans.of_pairs(period.bounds(settings.zone) for period in settings.away)
+
+    def _spans(self, uses: Iterable[Use]) -> Spans:
+        # An entry in a list of switch-ons has no length.
+        pairs = ((use.start, max(use.end or self._end, use.start + 1)) for use in uses)
+        return Spans.of_pairs(pairs) - self._away
+
+    def _blind(self, channel: Channel) -> Spans:
+        unborn = Spans.of(-FOREVER, channel.first_seen)
+        return spans_of(self._gaps[channel.meter or channel.name]) | unborn | self._away
+
+    def choose(self, until: int) -> Choice:
+        """By what was seen before then. A role can change from day to day, so most uses decide."""
+        choice: dict[str, list[str]] = {kind: [] for kind in Choice._fields}
+        for name, channel in self.channels.items():
+            uses = [use for use in self._uses[name] if use.start < until]
+            seen = (~self._blind(channel)).seconds_between(0, until)
+            if channel.first_seen >= until:
+                continue
+            if not (np.mean([use.by_hand for use in uses]) > 0.5 if uses else channel.role in WATCHED_ROLES):
+                choice["automatic"].append(name)
+            elif self._spans(uses).seconds_between(0, until) > _ALWAYS_ON_SHARE * seen:
+                choice["always_on"].append(name)
+            else:
+                choice["by_hand"].append(name)
+        return Choice(*map(tuple, choice.values()))
+
+    def every_use(self, name: str) -> Switching:
+        """Sensing takes a router's steady draw for standby, but to the paper it is on."""
+        channel = self.channels[name]
+        blind = self._blind(channel)
+        never_rests = channel.role == "automatic" and (channel.standby_watts or 0) >= _ALWAYS_ON_WATTS
+        return Switching(~blind if never_rests else self._spans(self._uses[name]), blind)
+
+    def residents_uses(self, name: str) -> Switching:
+        """While a timer or a carer has it on, what the resident would have done with it cannot be seen."""
+        others = self._spans(use for use in self._uses[name] if not use.sign_of_life)
+        own = self._spans(use for use in self._uses[name] if use.sign_of_life)
+        return Switching(own, self._blind(self.channels[name]) | others)

@@ -1,0 +1,75 @@
+"""What the chain finds. Every `int` moment is whole seconds since 1970, UTC."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from upandabout.model.arrays import Floats, Ints, Times
+from upandabout.patterns.slots import Slot
+
+
+class Pattern(NamedTuple):
+    appliances: tuple[str, ...]
+    support: float
+    activity: str
+
+
+class Outlier(NamedTuple):
+    """An episode of odd minutes or, as published, one minute."""
+
+    id: int
+    """The row of its oddest minute in the slot's table, from 0."""
+    start: int
+    end: int
+    cluster: int
+    score: float
+    appliances: tuple[str, ...]
+    activity: str
+    reason: str
+
+
+class Missing(NamedTuple):
+    """Usual activities that did not happen, on one day or on several running."""
+
+    start: int
+    end: int
+    """From the start of the slot on the first day to its end on the last."""
+    activities: tuple[str, ...]
+    slot_ends: tuple[int, ...]
+    """One for each day that could be seen."""
+    reason: str
+
+
+class Scored(NamedTuple):
+    """A slot's scored minutes, as runs of alike ones."""
+
+    starts: Times
+    ends: Times
+    ids: Ints
+    """Of each run's first minute."""
+    clusters: Ints
+    scores: Floats
+
+
+@dataclass(frozen=True)
+class SlotFindings:
+    slot: Slot
+    minutes: int
+    days: int
+    """How much of the slot could be seen."""
+    patterns: tuple[Pattern, ...]
+    """The commonest first."""
+    clusters: int
+    scored: Scored
+    outliers: tuple[Outlier, ...]
+    """The oddest first."""
+    missing: tuple[Missing, ...]
+    cannot: tuple[str, ...]
+    """Sentences on what could not be done, and why."""
+
+    @property
+    def one_pattern_per_activity(self) -> list[Pattern]:
+        """The commonest of each: thirty ways to watch television tell a reader nothing."""
+        first: dict[str, Pattern] = {}
+        for pattern in self.patterns:
+            first.setdefault(pattern.activity, pattern)
+        return list(first.values())
