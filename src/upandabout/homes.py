@@ -49,6 +49,12 @@ def assess_home(
     progress: Progress = lambda share: None,
 ) -> Assessment:
     recording, settings = read_home(source, config, overrides, lambda share: progress(share * _READING_SHARE))
+    return assess_read_home(source, recording, settings, progress)
+
+
+def assess_read_home(
+    source: object, recording: Recording, settings: Settings, progress: Progress = lambda share: None
+) -> Assessment:
     try:
         require_usable(recording, settings)
         if settings.train_until and settings.method == "default":

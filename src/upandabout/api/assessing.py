@@ -10,6 +10,7 @@ from typing import Any
 import polars as pl
 
 from upandabout.api.arguments import AnyPath, checked_settings, path_or_frame
+from upandabout.api.frames import on_clock
 from upandabout.homes import assess_home, read_home
 from upandabout.model.errors import InputError
 from upandabout.model.findings import Assessment, Standing
@@ -17,10 +18,6 @@ from upandabout.report.page_files import PageFiles
 from upandabout.report.weekly import weeks_of
 
 _MASSES = dict.fromkeys(("normal", "abnormal", "unknown"), pl.Float64)
-
-
-def _moments(zone: str, *columns: str) -> pl.Expr:
-    return pl.from_epoch(pl.col(*columns), "s").dt.replace_time_zone("UTC").dt.convert_time_zone(zone)
 
 
 @dataclass(frozen=True, repr=False)
@@ -109,7 +106,7 @@ class Result:
 
     def _frame(self, records: tuple[object, ...], schema: dict[str, Any], *moments: str) -> pl.DataFrame:
         frame = pl.DataFrame({name: [getattr(record, name) for record in records] for name in schema}, schema)
-        return frame.with_columns(_moments(self.assessment.settings.timezone, name) for name in moments)
+        return frame.with_columns(on_clock(self.assessment.settings.timezone, name) for name in moments)
 
 
 def read(source: object, timezone: str | dt.tzinfo | None = None) -> pl.DataFrame:
@@ -134,7 +131,7 @@ def read(source: object, timezone: str | dt.tzinfo | None = None) -> pl.DataFram
         frame = pl.concat(
             [frame, frame.tail(1).with_columns(time=recording.end, watts=None).cast(frame.schema)]
         )
-    return frame.with_columns(_moments(settings.timezone, "time"))
+    return frame.with_columns(on_clock(settings.timezone, "time"))
 
 
 def assess(

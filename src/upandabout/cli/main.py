@@ -15,6 +15,7 @@ import click
 from upandabout.cli.console import tell
 from upandabout.cli.evaluate import evaluate
 from upandabout.cli.options import DATE, PATH, config_option, detector_option, json_option, timezone_option
+from upandabout.cli.patterns import patterns
 from upandabout.cli.simulate import simulate
 from upandabout.model.errors import InputError
 from upandabout.model.settings import Method, Settings
@@ -92,6 +93,7 @@ def events(path: Path, as_json: bool, everything: bool, config: Path | None, **s
     list_uses(path, config, settings, as_json, everything)
 
 
+app.add_command(patterns)
 app.add_command(simulate)
 app.add_command(evaluate)
 

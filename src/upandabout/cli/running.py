@@ -23,7 +23,7 @@ _NONE_RECOGNISED = (
 )
 
 
-def _assessed(path: Path, config: Path | None, overrides: Mapping[str, object]) -> Assessment:
+def assessed(path: Path, config: Path | None, overrides: Mapping[str, object]) -> Assessment:
     with progress_bar(f"Reading {path.name}") as progress:
         assessment = assess_home(path, config, overrides, progress)
     tell(f"{assessment.home}: {note}" for note in assessment.notes)
@@ -105,7 +105,7 @@ def assess_homes(
                 raise InputError(
                     f"{path}: {settings_file} lies beside several homes; name it after its own home"
                 )
-            assessment = _assessed(path, config, _accepting(accepted, config or settings_file, overrides))
+            assessment = assessed(path, config, _accepting(accepted, config or settings_file, overrides))
             tell(_on_accepting(accepted, assessment))
             _show(assessment, as_json, pages)
         except InputError as error:
@@ -117,7 +117,7 @@ def assess_homes(
 def list_uses(
     path: Path, config: Path | None, overrides: Mapping[str, object], as_json: bool, everything: bool
 ) -> None:
-    assessment = _assessed(path, config, {**overrides, "method": "default"})
+    assessment = assessed(path, config, {**overrides, "method": "default"})
     zone = assessment.settings.zone
     uses = [use for use in assessment.uses if everything or use.by_hand]
     if not uses:

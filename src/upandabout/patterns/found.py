@@ -1,10 +1,13 @@
 """What the chain finds. Every `int` moment is whole seconds since 1970, UTC."""
 
 from dataclasses import dataclass
+from itertools import combinations
 from typing import NamedTuple
 
 from upandabout.model.arrays import Floats, Ints, Times
 from upandabout.patterns.slots import Slot
+
+_NEARLY_ALWAYS = 0.95
 
 
 class Pattern(NamedTuple):
@@ -38,6 +41,10 @@ class Missing(NamedTuple):
     """One for each day that could be seen."""
     reason: str
 
+    @property
+    def days(self) -> int:
+        return len(self.slot_ends)
+
 
 class Scored(NamedTuple):
     """A slot's scored minutes, as runs of alike ones."""
@@ -68,8 +75,16 @@ class SlotFindings:
 
     @property
     def one_pattern_per_activity(self) -> list[Pattern]:
-        """The commonest of each: thirty ways to watch television tell a reader nothing."""
+        """The commonest of each: thirty ways to watch television tell a reader nothing.
+
+        One that is hardly ever on without something more gives way to the fuller pattern.
+        """
+        fuller: dict[tuple[str, ...], float] = {}
+        for names, support, _ in self.patterns:
+            for part in combinations(names, len(names) - 1):
+                fuller.setdefault(part, support)
         first: dict[str, Pattern] = {}
         for pattern in self.patterns:
-            first.setdefault(pattern.activity, pattern)
+            if fuller.get(pattern.appliances, 0) < _NEARLY_ALWAYS * pattern.support:
+                first.setdefault(pattern.activity, pattern)
         return list(first.values())

@@ -97,12 +97,9 @@ class Judgement:
     def outliers(self, threshold: float) -> list[list[Outlier]]:
         """For each slot, in order of time."""
         table, labels = self.observed.table, self.model.labels
-        if self.model.as_published:
-            return [list(odd_minutes(table, labels, scored, threshold)) for scored in self.scored]
-        out_of_place = self.placed.out_of_place
-        return without_repeats(
-            [list(odd_episodes(table, labels, scored, threshold, out_of_place)) for scored in self.scored]
-        )
+        find = odd_minutes if self.model.as_published else odd_episodes
+        found = [list(find(table, labels, each, threshold, self.placed.out_of_place)) for each in self.scored]
+        return found if self.model.as_published else without_repeats(found)
 
     def missing(self, slot: int) -> Iterator[Missing]:
         if self.model.as_published:

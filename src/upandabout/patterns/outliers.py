@@ -29,12 +29,16 @@ def _outlier(table: MinuteTable, labels: Labels, run: int, scored: Scored, place
     )
 
 
-def odd_minutes(table: MinuteTable, labels: Labels, scored: Scored, threshold: float) -> Iterator[Outlier]:
+def odd_minutes(
+    table: MinuteTable, labels: Labels, scored: Scored, threshold: float, out_of_place: Flags
+) -> Iterator[Outlier]:
     runs = table.starts.searchsorted(scored.starts)
     for place in np.flatnonzero(scored.scores > threshold).tolist():
         first = _outlier(table, labels, runs[place], scored, place)
         for minute, start in enumerate(range(first.start, first.end, MINUTE)):
-            reason = f"{with_time(table, table.on[runs[place]], start)}; unlike the slot's other patterns."
+            reason = (
+                f"{with_time(table, out_of_place[runs[place]], start)}; unlike the slot's other patterns."
+            )
             yield first._replace(id=first.id + minute, start=start, end=start + MINUTE, reason=reason)
 
 
@@ -51,14 +55,13 @@ def without_repeats(by_slot: list[list[Outlier]]) -> list[list[Outlier]]:
 def odd_episodes(
     table: MinuteTable, labels: Labels, scored: Scored, threshold: float, out_of_place: Flags
 ) -> Iterator[Outlier]:
-    """`out_of_place` is [run, appliance]: those that are rare at that hour."""
     runs = table.starts.searchsorted(scored.starts)
     odd = np.flatnonzero((scored.scores > threshold) & table.on[runs].any(axis=1))
     breaks = np.flatnonzero(scored.starts[odd[1:]] - scored.ends[odd[:-1]] > _PAUSE) + 1
     for places in np.split(odd, breaks) if len(odd) else ():
         oddest = int(places[scored.scores[places].argmax()])
         run = int(runs[oddest])
-        named = out_of_place[run] if out_of_place[run].any() else table.on[run]
+        named = out_of_place[run]
         since = int(scored.starts[places[table.on[runs[places]][:, named].all(axis=1).argmax()]])
         yield _outlier(table, labels, run, scored, oddest)._replace(
             start=int(scored.starts[places[0]]),

@@ -36,7 +36,7 @@ class ByAppliance(NamedTuple):
         on = table.on | (~table.seen & self.mostly_on)
         first, which = distinct_rows(on)
         points = np.hstack([on[first], CATEGORY * self.labels.foremost(on[first])], dtype=np.float32)
-        return Placed(points[which], table.on)
+        return Placed(points[which], table.on & ~self.mostly_on)
 
 
 class ByRarity(NamedTuple):
@@ -80,7 +80,10 @@ class ByRarity(NamedTuple):
         rarest = (of_activity > 0) & (2 * of_activity > of_activity.max(axis=1, keepdims=True, initial=0))
         blamed = on & (_any(rarest, serving.T) | ((being_up >= RARE) & is_task) | paired)
         points = np.column_stack([going + of_activity, being_up, pairing])
-        return Placed(points.astype(np.float32)[which], blamed[which])
+        return Placed(
+            points.astype(np.float32)[which],
+            np.where(np.any(blamed, axis=1, keepdims=True), blamed, on)[which],
+        )
 
     def _pairing(self, on: Flags, rare: Flags, own_days: int) -> tuple[Ints, Flags]:
         """How odd it is that these are on at once, and which of them make it so.

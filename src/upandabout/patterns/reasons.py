@@ -15,7 +15,7 @@ def _listed(names: tuple[str, ...]) -> str:
     spoken = [spoken_name(name) for name in names]
     if len(spoken) > _MOST_NAMED:
         spoken[_MOST_NAMED - 1 :] = [f"{len(spoken) - _MOST_NAMED + 1} more"]
-    return capitalised(spoken_list(spoken)) or "Nothing on"
+    return capitalised(spoken_list(spoken)) or "Nothing but the usual loads"
 
 
 def with_time(table: MinuteTable, appliances: Flags, moment: int) -> str:
@@ -30,15 +30,15 @@ def how_rare(table: MinuteTable, appliances: Flags, run: int) -> str:
     in_slot = together & (table.slots == table.slots[run])
     days_seen = np.unique(days_on[near & (days_on != 0)])
     if np.sum(days_seen < 0) >= LEAST_DAYS:
-        days_seen, which, when = days_seen[days_seen < 0], "earlier", "before"
+        days_seen = days_seen[days_seen < 0]
+        others, ever = f"{len(days_seen):,} earlier days", "before"
         in_slot &= table.days < table.days[run]
     else:
-        days_seen, which, when = days_seen[:ENOUGH_DAYS], "other early", "on the other early days"
+        days_seen = days_seen[:ENOUGH_DAYS]
+        others, ever = f"the first {spoken_count(len(days_seen), 'other day')}", "before or since"
         in_slot &= table.days != table.days[run]
     if not in_slot.any():
-        return (
-            f"never seen {SLOTS[table.slots[run]].during} before{'' if which == 'earlier' else ' or since'}"
-        )
+        return f"never seen {SLOTS[table.slots[run]].during} {ever}"
     if days := np.isin(days_seen, days_on[near & together]).sum():
-        return f"seen near that time on {days} of {spoken_count(len(days_seen), f'{which} day')}"
-    return f"never seen near that time {when}"
+        return f"seen near that time on {days} of {others}"
+    return "never seen near that time before" if ever == "before" else f"not seen near that time on {others}"

@@ -19,8 +19,8 @@ def assessment_json(assessment: Assessment) -> str:
             "home": assessment.home,
             "timezone": assessment.settings.timezone,
             "method": assessment.settings.method,
-            "start": _time(assessment.start, zone),
-            "end": _time(assessment.end, zone),
+            "start": json_time(assessment.start, zone),
+            "end": json_time(assessment.end, zone),
             "standing": _standing(assessment.standing, zone),
             "days": _days(assessment),
             "alerts": [_alert(alert, zone) for alert in assessment.alerts],
@@ -37,8 +37,8 @@ def use_json(use: Use, zone: dt.tzinfo) -> str:
     return json.dumps(
         {
             "appliance": use.channel,
-            "start": _time(use.start, zone),
-            "end": _time(use.end, zone),
+            "start": json_time(use.start, zone),
+            "end": json_time(use.end, zone),
             "by_hand": bool(use.by_hand),
             "sign_of_life": bool(use.sign_of_life),
             "confidence": use.confidence,
@@ -50,11 +50,11 @@ def use_json(use: Use, zone: dt.tzinfo) -> str:
 def _standing(standing: Standing, zone: dt.tzinfo) -> dict[str, object]:
     return {
         "situation": standing.situation,
-        "last_sign_at": _time(standing.last_sign_at, zone),
+        "last_sign_at": json_time(standing.last_sign_at, zone),
         "last_sign_channel": standing.last_sign_channel,
-        "deadline": _time(standing.deadline, zone),
-        "typical_hours_to_alert": _number(standing.typical_hours_to_alert, places=2),
-        "worst_hours_to_alert": _number(standing.worst_hours_to_alert, places=2),
+        "deadline": json_time(standing.deadline, zone),
+        "typical_hours_to_alert": json_number(standing.typical_hours_to_alert, places=2),
+        "worst_hours_to_alert": json_number(standing.worst_hours_to_alert, places=2),
         "learning_days_left": int(standing.learning_days_left),
         "advice": standing.advice,
     }
@@ -64,7 +64,9 @@ def _days(assessment: Assessment) -> list[dict[str, object]]:
     days = [_day(day) for day in assessment.days]
     if mixture := assessment.mixture:
         for day, score, week_score in zip(days, mixture.by_day, mixture.by_week, strict=True):
-            day.update(score=_number(score, _SCORE_PLACES), week_score=_number(week_score, _SCORE_PLACES))
+            day.update(
+                score=json_number(score, _SCORE_PLACES), week_score=json_number(week_score, _SCORE_PLACES)
+            )
     return days
 
 
@@ -72,8 +74,8 @@ def _thresholds(assessment: Assessment) -> dict[str, object]:
     if (mixture := assessment.mixture) is None:
         return {}
     return {
-        "score_threshold": _number(mixture.day_threshold, _SCORE_PLACES),
-        "week_score_threshold": _number(mixture.week_threshold, _SCORE_PLACES),
+        "score_threshold": json_number(mixture.day_threshold, _SCORE_PLACES),
+        "week_score_threshold": json_number(mixture.week_threshold, _SCORE_PLACES),
     }
 
 
@@ -81,21 +83,21 @@ def _day(day: Day) -> dict[str, object]:
     return {
         "date": day.date.isoformat(),
         "status": day.status,
-        "belief": _number(day.belief),
-        "plausibility": _number(day.plausibility),
+        "belief": json_number(day.belief),
+        "plausibility": json_number(day.plausibility),
         "reasons": day.reasons,
         "windows": [
             {
                 "start": window.start,
-                "normal": _number(window.normal),
-                "abnormal": _number(window.abnormal),
-                "unknown": _number(window.unknown),
+                "normal": json_number(window.normal),
+                "abnormal": json_number(window.abnormal),
+                "unknown": json_number(window.unknown),
                 "classification": window.classification,
                 "appliances": window.appliances,
             }
             for window in day.windows
         ],
-        "coverage": _number(day.coverage),
+        "coverage": json_number(day.coverage),
         "finished": bool(day.finished),
     }
 
@@ -103,8 +105,8 @@ def _day(day: Day) -> dict[str, object]:
 def _alert(alert: Alert, zone: dt.tzinfo) -> dict[str, object]:
     return {
         "kind": alert.kind,
-        "raised_at": _time(alert.raised_at, zone),
-        "cleared_at": _time(alert.cleared_at, zone),
+        "raised_at": json_time(alert.raised_at, zone),
+        "cleared_at": json_time(alert.cleared_at, zone),
         "message": alert.message,
         "channel": alert.channel,
     }
@@ -115,11 +117,11 @@ def _change(change: Change, zone: dt.tzinfo) -> dict[str, object]:
         "kind": change.kind,
         "measure": change.measure,
         "since": change.since.isoformat(),
-        "found_at": _time(change.found_at, zone),
-        "ended_at": _time(change.ended_at, zone),
+        "found_at": json_time(change.found_at, zone),
+        "ended_at": json_time(change.ended_at, zone),
         "accepted": bool(change.accepted),
-        "usual": _number(change.usual, places=3),
-        "now": _number(change.now, places=3),
+        "usual": json_number(change.usual, places=3),
+        "now": json_number(change.now, places=3),
         "message": change.message,
     }
 
@@ -132,7 +134,7 @@ def _trend(trend: Trend, assessment: Assessment) -> dict[str, object]:
         "unit": trend.unit,
         "sources": trend.sources,
         "weeks": [
-            {"monday": week.monday.isoformat(), "value": _number(week.value, places=3), "days": week.days}
+            {"monday": week.monday.isoformat(), "value": json_number(week.value, places=3), "days": week.days}
             for week in weeks_of(trend, assessment)
         ],
     }
@@ -143,17 +145,17 @@ def _channel(channel: Channel, zone: dt.tzinfo) -> dict[str, object]:
         "name": channel.name,
         "role": channel.role,
         "role_reason": channel.role_reason,
-        "standby_watts": _number(channel.standby_watts, places=1),
-        "running_watts": _number(channel.running_watts, places=1),
-        "first_seen": _time(channel.first_seen, zone),
+        "standby_watts": json_number(channel.standby_watts, places=1),
+        "running_watts": json_number(channel.running_watts, places=1),
+        "first_seen": json_time(channel.first_seen, zone),
         "meter": channel.meter,
     }
 
 
-def _time(moment: int | None, zone: dt.tzinfo) -> str | None:
+def json_time(moment: int | None, zone: dt.tzinfo) -> str | None:
     return None if moment is None else dt.datetime.fromtimestamp(moment, zone).isoformat()
 
 
-def _number(value: float | None, places: int = 6) -> float | None:
+def json_number(value: float | None, places: int = 6) -> float | None:
     # JSON has no NaN or infinity, and strict parsers refuse Python's spelling of them.
     return round(float(value), places) if value is not None and math.isfinite(value) else None

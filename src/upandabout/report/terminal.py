@@ -2,13 +2,12 @@
 
 import datetime as dt
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from rich.cells import cell_len, set_cell_size
-from rich.console import Console, Group, RenderableType
+from rich.console import Console, Group
 from rich.panel import Panel
 from rich.table import Table
-from rich.text import Text
 
 from upandabout.model.clock import local_date
 from upandabout.model.findings import Assessment, Day, Meter, Status, Use
@@ -16,6 +15,7 @@ from upandabout.model.phrases import capitalised, spoken_duration, spoken_moment
 from upandabout.report.alert_kinds import LASTING
 from upandabout.report.change_wording import KIND_MEANINGS, how_to_accept, told_changes
 from upandabout.report.channel_summaries import recognitions
+from upandabout.report.terminal_parts import Section, bullets, encodable, hanging_table, plain, print_sections
 from upandabout.report.verdict import Tone, Verdict, verdict_on
 from upandabout.report.wording import (
     DISCLAIMER,
@@ -28,7 +28,6 @@ from upandabout.report.wording import (
 )
 
 _DAYS_SHOWN = 14
-_WIDEST_TEXT = 100
 _WIDEST_NAME = 26
 _TONE_COLOURS: dict[Tone, str] = {"good": "green", "caution": "yellow", "alarm": "red", "neutral": "default"}
 _STATUS_STYLES: dict[Status, str] = {"usual": "green", "uncertain": "yellow", "unusual": "bold red"}
@@ -41,20 +40,15 @@ def print_assessment(assessment: Assessment, console: Console, now: int) -> None
         for alert in sorted(assessment.alerts, key=lambda alert: alert.kind in LASTING)
         if alert.cleared_at is None
     ]
-    sections: list[tuple[str, RenderableType | None]] = [
-        ("Open alerts", _bullets("!", open_alerts) or _text("None.")),
+    sections: list[Section] = [
+        ("Open alerts", bullets("!", open_alerts) or plain("None.")),
         ("Changes in routine", _open_changes(assessment)),
         ("The last two weeks", _day_table(assessment.days[-_DAYS_SHOWN:])),
         ("Recognised in the meter in those days", _recognised(assessment)),
-        ("How long an alert takes", _text(f"{time_to_alert(standing)} {DISCLAIMER}")),
-        ("Advice", _bullets("-", standing.advice)),
+        ("How long an alert takes", plain(f"{time_to_alert(standing)} {DISCLAIMER}")),
+        ("Advice", bullets("-", standing.advice)),
     ]
-    parts: list[RenderableType] = [_verdict_panel(assessment.home, verdict_on(assessment, now))]
-    for heading, body in sections:
-        if body is not None:
-            parts += ["", _text(heading, "bold"), body]
-    for segment in console.render(Group(*parts), console.options.update(max_width=_text_width(console))):
-        console.out(_encodable(segment.text, console), style=segment.style, highlight=False, end="")
+    print_sections(_verdict_panel(assessment.home, verdict_on(assessment, now)), sections, console)
 
 
 def print_uses(uses: Sequence[Use], zone: dt.tzinfo, console: Console, meters: Sequence[Meter] = ()) -> None:
@@ -70,7 +64,7 @@ def print_uses(uses: Sequence[Use], zone: dt.tzinfo, console: Console, meters: S
     if renaming := how_to_rename(recognised):
         lines.append(f"\n{renaming}\n")
     # Rich's layout takes seconds over tens of thousands of lines, and a plain list needs none of it.
-    console.file.write(_encodable("".join(lines) or _no_uses(meters), console))
+    console.file.write(encodable("".join(lines) or _no_uses(meters), console))
 
 
 def _no_uses(meters: Sequence[Meter]) -> str:
@@ -106,30 +100,30 @@ def _verdict_panel(home: str, verdict: Verdict) -> Panel:
         *((text, "bold" if kind == "action" else "") for kind, text in verdict.paragraphs),
         (verdict.readings_end, ""),
     ]
-    body = Group(*(_text(line, style) for line, style in lines if line))
-    return Panel(body, title=_text(home), title_align="left", border_style=colour)
+    body = Group(*(plain(line, style) for line, style in lines if line))
+    return Panel(body, title=plain(home), title_align="left", border_style=colour)
 
 
 def _open_changes(assessment: Assessment) -> Group | None:
     changes = [told for told in told_changes(assessment) if told.is_open]
-    table = _hanging_table(labels=1)
+    table = hanging_table(labels=1)
     for told in changes:
-        kind = _text(told.change.kind.capitalize(), "yellow" if told.change.kind == "deviation" else "")
-        table.add_row(kind, _text(f"{told.title}: {told.amounts}, {told.course}."))
+        kind = plain(told.change.kind.capitalize(), "yellow" if told.change.kind == "deviation" else "")
+        table.add_row(kind, plain(f"{told.title}: {told.amounts}, {told.course}."))
     kinds = dict.fromkeys(told.change.kind for told in changes)
     meanings = (f"A {kind} is {KIND_MEANINGS[kind]}." for kind in kinds)
-    return Group(table, _text(" ".join((*meanings, how_to_accept(assessment))))) if changes else None
+    return Group(table, plain(" ".join((*meanings, how_to_accept(assessment))))) if changes else None
 
 
 def _day_table(days: Sequence[Day]) -> Table | None:
-    table = _hanging_table(labels=2)
+    table = hanging_table(labels=2)
     for day in days:
         table.add_row(
             f"{day.date:%a} {day.date.day:2} {day.date:%b} ",
-            _text(
+            plain(
                 f"{STATUS_MARKS[day.status].symbol} {status_word(day)} ", _STATUS_STYLES.get(day.status, "")
             ),
-            _text(" ".join(day.reasons)),
+            plain(" ".join(day.reasons)),
         )
     return table if days else None
 
@@ -142,34 +136,5 @@ def _recognised(assessment: Assessment) -> Group | None:
             confidences[use.channel].append(use.confidence)
     names = sorted(confidences, key=lambda name: -len(confidences[name]))
     lines = (f"{capitalised(spoken_name(name))}: {recognitions(confidences[name])}." for name in names)
-    listed, renaming = _bullets("-", lines), how_to_rename(names)
-    return Group(listed, *([_text(renaming)] if renaming else [])) if listed else None
-
-
-def _bullets(bullet: str, sentences: Iterable[str]) -> Table | None:
-    table = _hanging_table(labels=1)
-    for sentence in sentences:
-        table.add_row(bullet, _text(sentence))
-    return table if table.row_count else None
-
-
-def _hanging_table(labels: int) -> Table:
-    table = Table.grid(padding=(0, 1))
-    for _ in range(labels):
-        table.add_column(no_wrap=True)
-    table.add_column(overflow="fold")
-    return table
-
-
-def _text(text: str, style: str = "") -> Text:
-    """`Text` is never read as markup, so names from a file stay as they are."""
-    return Text(printable(text), style)
-
-
-def _text_width(console: Console) -> int:
-    return min(console.width, _WIDEST_TEXT)
-
-
-def _encodable(text: str, console: Console) -> str:
-    """A terminal that lacks a symbol gets a question mark and not a traceback."""
-    return text.encode(console.encoding, "replace").decode(console.encoding)
+    listed, renaming = bullets("-", lines), how_to_rename(names)
+    return Group(listed, *([plain(renaming)] if renaming else [])) if listed else None
