@@ -26,7 +26,7 @@ class Appliances:
     """An assessment's plugs, and what was recognised in its meters."""
 
     def __init__(self, assessment: Assessment) -> None:
-        self._end = assessment.end
+        self._end = assessment.end + 1
         self.channels = {one.name: one for one in assessment.channels if one.role not in ("mains", "ignored")}
         self._uses: dict[str, list[Use]] = defaultdict(list)
         self._gaps: dict[str, list[Gap]] = defaultdict(list)

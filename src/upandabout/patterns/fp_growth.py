@@ -31,19 +31,20 @@ class TooManyItemsets(InputError):
 
 
 def _on_and_seen(rows: ArrayLike, columns: int) -> tuple[Flags, Flags | None]:
-    table = np.asarray(rows)
+    complaint = InputError("the rows are not a table of on and off; give 1 and 0, and NaN for not seen")
+    try:
+        table = np.asarray(rows)
+        table = table if table.dtype.kind in "biuf" else table.astype(float)
+    except (TypeError, ValueError):
+        raise complaint from None
     if table.ndim != 2 or table.shape[1] != columns:
         raise InputError(f"the rows have the shape {table.shape}; give a table with {columns} columns")
     if table.dtype == bool:
         return table, None
-    try:
-        table = table if table.dtype.kind in "iuf" else table.astype(float)
-        on, seen = table == 1, ~np.isnan(table)
-        if (on | (table == 0) | ~seen).all():
-            return on, seen
-    except (TypeError, ValueError):
-        pass
-    raise InputError("the rows hold something other than on and off; give 1 and 0, and NaN for not seen")
+    on, seen = table == 1, ~np.isnan(table)
+    if (seen & ~on & (table != 0)).any():
+        raise complaint
+    return on, seen
 
 
 class FPGrowth:
@@ -79,17 +80,16 @@ class FPGrowth:
         if set(getattr(rows, "columns", ())) >= set(self.items) > set():
             rows = rows[list(self.items)]  # type: ignore[call-overload,index]
         on, seen = _on_and_seen(rows, len(self.items))
-        return self.add_flags(on, seen, counts, days)
+        each = np.asarray(days if self.per == "day" else np.ones(len(on), int) if counts is None else counts)
+        counted = days is None and each.dtype.kind in "iu" and (each > 0).all()
+        if each.shape != (len(on),) or not (counted or self.per == "day"):
+            raise InputError('give a whole count for each row or, only with per="day", a day for each row')
+        return self.add_flags(on, seen, each)
 
-    def add_flags(
-        self, on: Flags, seen: Flags | None, counts: ArrayLike | None, days: ArrayLike | None
-    ) -> "FPGrowth":
-        each = days if self.per == "day" else np.ones(len(on), int) if counts is None else counts
-        if np.shape(each) != (len(on),) or (self.per == "row" and days is not None):  # type: ignore[arg-type]
-            raise InputError('give a count for each row or, only with per="day", a day for each row')
+    def add_flags(self, on: Flags, seen: Flags | None, counts_or_days: Ints) -> "FPGrowth":
         if not len(on):
             return self
-        numbers = self._numbered(np.asarray(each)) if self.per == "day" else np.asarray(each)
+        numbers = self._numbered(counts_or_days) if self.per == "day" else counts_or_days
         # Fixed by the first rows, so that a set keeps its number. Any order is right, and this one is quick.
         order = self._order or np.argsort(-on[:: len(on) // 5000 + 1].sum(axis=0), kind="stable").tolist()
         tree = self._weighed(on, numbers, order)

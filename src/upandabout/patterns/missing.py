@@ -59,8 +59,9 @@ def find_missing(
         first, last = (spoken_day(date_of(day)) for day in (days[0], days[-1]))
         when = f"on {first}" if len(days) == 1 else f"from {first} to {last}"
         _, times, of = min(lapsed, key=lambda lapse: lapse[1] / lapse[2])
+        usually = "each was seen on at least" if len(lapsed) > 1 else "it was seen on"
         reason = (
             f"No sign of {' or '.join(activities)} {SLOTS[slot].during} {when}; "
-            f"usual on {'at least ' * (len(lapsed) > 1)}{times} of the {of} days before."
+            f"{usually} {times} of the {of} days before."
         )
         yield Missing(int(starts[0]), int(ends[-1]), activities, tuple(ends.tolist()), reason)

@@ -11,8 +11,8 @@ LEAST_DAYS = 7
 ENOUGH_DAYS = 14
 """Until there are this many earlier days, the following ones make up the number."""
 RARE, UNHEARD_OF, NEVER = 2, 4, 5
-_LEVELS = {0: NEVER, 0.01: UNHEARD_OF, 0.07: RARE, 0.15: 1}
-"""By the share of days that is not passed. The jump keeps what is unheard of apart from the uncommon."""
+_LEVELS = {0: NEVER, 0.01: UNHEARD_OF, 0.07: RARE, 0.12: 1}
+"""By the share of days that is not passed; a weekly habit passes all. The jump sets the unheard-of apart."""
 
 
 class Counts(NamedTuple):

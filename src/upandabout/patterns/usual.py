@@ -44,9 +44,7 @@ class Mining:
     def _by_minute(self, observed: Observed, until: int) -> "Mining":
         table = observed.table
         new = table[(table.slots == self.slot) & (table.starts >= self.until)]
-        return replace(
-            self, miner=copy(self.miner).add_flags(new.on, new.seen, new.minutes, None), until=until
-        )
+        return replace(self, miner=copy(self.miner).add_flags(new.on, new.seen, new.minutes), until=until)
 
     def _by_day(self, observed: Observed, until: int) -> "Mining":
         table = observed.lingering[observed.lingering.slots == self.slot]
@@ -55,7 +53,7 @@ class Mining:
         seen_by_day = half_seen & ((by_day.ends > self.until) & (by_day.ends <= until))[:, None]
         seen = seen_by_day[by_day.days.searchsorted(table.days)]
         runs = seen.any(axis=1)
-        miner = copy(self.miner).add_flags((table.on & seen)[runs], seen[runs], None, table.days[runs])
+        miner = copy(self.miner).add_flags((table.on & seen)[runs], seen[runs], table.days[runs])
         return replace(self, miner=miner, until=until, days=self.days + int(np.sum(seen_by_day.any(axis=1))))
 
     @property
