@@ -68,7 +68,7 @@ def test_a_recognised_use_and_its_sign_are_one():
 @pytest.mark.parametrize("interval_s", [0, 1800])
 def test_a_home_without_plugs_hears_of_none(interval_s, situation):
     said = everything_said(standing(metered(interval_s=interval_s), situation=situation))
-    assert "plug" not in said.replace("Not visible in this home. A plug on", "")
+    assert "plug" not in re.sub("Not visible in this home. A plug on|That takes plugs", "", said)
 
 
 def test_a_meter_lost_beside_working_plugs():

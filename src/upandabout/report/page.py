@@ -4,6 +4,7 @@ import base64
 import hashlib
 
 from upandabout.model.findings import Assessment
+from upandabout.report.activity_parts import activity_parts
 from upandabout.report.change_wording import how_to_accept, told_changes
 from upandabout.report.channel_summaries import channel_summaries, channel_titles, has_plugs
 from upandabout.report.charts.band import band_by_day, band_by_window, unusual_days_path
@@ -57,6 +58,7 @@ def render_page(assessment: Assessment, now: int) -> str:
         period=period,
         activities=daily_living(assessment, changes, period, timeline),
         appliances=appliances(assessment, timeline),
+        patterns=activity_parts(assessment, timeline) if summaries else None,
         scored_from=scored_from,
         band_by_day=band_by_day(fused_days[scored_from:]),
         band_by_window=band_by_window(
@@ -70,7 +72,14 @@ def render_page(assessment: Assessment, now: int) -> str:
         has_plugs=has_plugs(assessment),
         renaming=how_to_rename(channel.name for channel in assessment.channels if channel.meter),
         style=assets(
-            "theme.css", "page.css", "calendar.css", "charts.css", "power.css", "trends.css", "print.css"
+            "theme.css",
+            "page.css",
+            "calendar.css",
+            "charts.css",
+            "power.css",
+            "trends.css",
+            "patterns.css",
+            "print.css",
         ),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),

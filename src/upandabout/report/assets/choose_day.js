@@ -10,6 +10,7 @@ function choose(wanted) {
 
   const words = document.getElementById(`day-${number}`).cloneNode(true);
   document.getElementById("chosen-title")?.replaceChildren(words.querySelector("h3").textContent);
+  document.getElementById("chosen-findings")?.replaceChildren(...words.querySelectorAll(".findings"));
   document.getElementById("chosen-words").replaceChildren(...words.childNodes);
 
   const weekday = Number(day.dataset.weekday);
@@ -42,6 +43,11 @@ if (calendar) {
   });
   for (const button of document.querySelectorAll("[data-days]")) {
     button.addEventListener("click", () => choose(chosenNumber() + Number(button.dataset.days)));
+  }
+  // Without a script, these lead to the day in words.
+  for (const link of document.querySelectorAll("[data-chooses]")) {
+    link.href = "#chosen-day";
+    link.addEventListener("click", () => choose(Number(link.dataset.chooses)));
   }
   for (const button of document.querySelectorAll("[data-months]")) {
     button.addEventListener("click", () => calendar.scrollBy(button.dataset.months * calendar.clientWidth, 0));
