@@ -13,7 +13,7 @@ from upandabout.patterns.slots import day_and_slot, slot_bounds
 from upandabout.report.activity_findings import Finding, told
 from upandabout.report.charts.timeline import Timeline
 
-_HEADROOM = 1.08
+_HEADROOM = 1.03
 """For the disc round the highest score."""
 _STEPS = 4
 
