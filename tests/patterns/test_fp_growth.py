@@ -34,7 +34,7 @@ def test_it_gives_exactly_mlxtends_itemsets_and_supports(seed, support):
 @pytest.mark.parametrize("columns", [63, 64, 65, 130])
 def test_wide_tables_and_a_longest_itemset(columns):
     frame = table(0, columns=columns)
-    found = FPGrowth(frame.columns, 0.1, longest=3).add(frame).itemsets()
+    found = FPGrowth(frame.columns, 0.1, longest=3).add(frame[:40]).add(frame[40:]).itemsets()
     assert found == by_mlxtend(frame, 0.1, 3)
     assert max(map(len, found)) == 3
 

@@ -45,6 +45,7 @@ def test_what_could_not_be_seen_is_left_out_and_dilutes_no_support():
     assert morning["toaster"].null_count() == 15 * 7 * 60
     assert supports(found, "morning")[frozenset(["kettle", "toaster"])] == 1
     assert found.missing.is_empty()
+    assert "Seen for under half of the last two weeks, so more may be odd or missing: toaster." in found.notes
 
 
 def test_a_ten_minute_breakfast_is_frequent_only_by_default():

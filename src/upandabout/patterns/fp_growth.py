@@ -9,11 +9,11 @@ import math
 import operator
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from functools import reduce
+from functools import cache, reduce
 from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from upandabout.model.arrays import Flags, Ints
 from upandabout.model.errors import InputError
@@ -150,11 +150,17 @@ class FPGrowth:
         frequent = {itemset: weight for itemset, weight in before.items() if size(weight) >= least}
         needed = least - self._least + 1
 
+        @cache
+        def old_rows() -> tuple[NDArray[Any], NDArray[Any]]:
+            sets = np.fromiter(self._rows, np.uint64 if len(self.items) <= 64 else object)
+            return sets, np.fromiter(self._rows.values(), object)
+
         def is_frequent(itemset: int, gained: int) -> bool:
             if (weight := before.get(itemset)) is None:
                 if size(gained) < needed:
                     return False
-                weight = reduce(join, [w for row, w in self._rows.items() if row & itemset == itemset], 0)
+                sets, weights = old_rows()
+                weight = reduce(join, weights[sets & itemset == itemset], 0) if len(sets) else 0
             if size(weight := join(weight, gained)) < least:
                 return False
             frequent[itemset] = weight

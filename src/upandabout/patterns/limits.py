@@ -3,16 +3,28 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
+import numpy as np
+
+from upandabout.model.clock import DAY, MINUTE
 from upandabout.model.phrases import spoken_count, spoken_list, spoken_name
 from upandabout.patterns import rarity, usual
 from upandabout.patterns.model import Judgement
+from upandabout.patterns.observed import Observed
 from upandabout.patterns.slots import SLOTS
 
 _FEW = 4
+LATELY = 14 * DAY
 
 
 def _listed(names: Sequence[str]) -> str:
     return spoken_list([spoken_name(name) for name in names])
+
+
+def _mostly_unseen_lately(observed: Observed) -> tuple[str, ...]:
+    table, end = observed.table, observed.assessment.end
+    since = max(end - LATELY, observed.assessment.start)
+    seen = (table.minutes * MINUTE * (table.ends > since)) @ table.seen
+    return table.names(table.on.any(axis=0) & (2 * seen < end - since))
 
 
 def home_limits(judgement: Judgement) -> Iterator[str]:
@@ -30,6 +42,8 @@ def home_limits(judgement: Judgement) -> Iterator[str]:
             f"With only {spoken_count(used, 'appliance')} in use, odd combinations cannot be found"
             f"{'' if model.as_published else ', though odd hours and missing activities can'}."
         )
+    if lost := _mostly_unseen_lately(observed):
+        yield f"Seen for under half of the last two weeks, so more may be odd or missing: {_listed(lost)}."
     if not model.as_published:
         for names, why in (
             (model.choice.automatic, "automatic"),
@@ -45,7 +59,8 @@ def home_limits(judgement: Judgement) -> Iterator[str]:
 
 def slot_limits(judgement: Judgement, mining: usual.Mining, has_patterns: bool) -> Iterator[str]:
     model, name = judgement.model, SLOTS[mining.slot].name
-    if not (judgement.observed.table.slots == mining.slot).any():
+    days = judgement.observed.table.days[judgement.observed.table.slots == mining.slot]
+    if not len(days):
         yield f"No appliance could be seen in any {name}."
         return
     if mining.is_too_short:
@@ -56,4 +71,5 @@ def slot_limits(judgement: Judgement, mining: usual.Mining, has_patterns: bool) 
     if mining.miner.longest:
         yield "So many appliances go together that only single ones and pairs are listed."
     if model.slots[mining.slot] is None:
-        yield f"Nothing can be called odd or missing without {rarity.LEAST_DAYS + 1} {name}s to learn from."
+        what = "odd" if len(np.unique(days)) > rarity.LEAST_DAYS + 1 else "odd or missing"
+        yield f"Nothing can be called {what} without {rarity.LEAST_DAYS + 1} {name}s to learn from."

@@ -7,16 +7,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from rich.console import Console, Group, RenderableType
 from rich.table import Table
 
-from upandabout.model.clock import DAY, MINUTE, local_date
+from upandabout.model.clock import MINUTE, local_date
 from upandabout.model.phrases import capitalised, spoken_count, spoken_list, spoken_name
 from upandabout.patterns.analysis import Analysis
 from upandabout.patterns.classifiers.scores import Scores
 from upandabout.patterns.found import Missing, Outlier, Pattern, SlotFindings
+from upandabout.patterns.limits import LATELY
 from upandabout.patterns.slots import SLOTS
 from upandabout.report.terminal_parts import Section, bullets, hanging_table, plain, print_sections
 from upandabout.report.wording import full_date, short_date
 
-_PATTERNS, _ODDEST, _LATELY_DAYS = 6, 5, 14
+_PATTERNS, _ODDEST = 6, 5
 _SCORE_HEADINGS = ("Accuracy", "Precision", "Recall", "F", "FP rate", "Kappa", "ROC", "PRC", "Kappa, unseen")
 
 
@@ -72,9 +73,7 @@ def _hours(found: SlotFindings) -> str:
 
 
 def _lately(analysis: Analysis, outliers: Sequence[Outlier]) -> Group:
-    since = max(
-        analysis.assessment.end - _LATELY_DAYS * DAY, analysis.assessment.start, analysis.judgement.since
-    )
+    since = max(analysis.assessment.end - LATELY, analysis.assessment.start, analysis.judgement.since)
     every: list[Outlier | Missing] = [*outliers, *(one for found in analysis.slots for one in found.missing)]
     listed = _dated(
         sorted((one for one in every if one.end > since), key=lambda one: one.start),

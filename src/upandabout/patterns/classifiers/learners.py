@@ -15,17 +15,19 @@ def fit_svm(examples: Examples) -> Classifier:
     """A linear machine for each pair of activities. An activity's support is the pairs that it wins."""
     from sklearn.svm import SVC
 
-    model = SVC(kernel="linear", C=1, decision_function_shape="ovo", max_iter=_SVM_MOST_STEPS)
+    model = SVC(kernel="linear", C=1, max_iter=_SVM_MOST_STEPS)
     # A weight multiplies the price of a row inside the margin, as repeating it would. A very high price
     # changes nothing where a plane parts the pair, and slows the solver where none does.
     model.fit(examples.rows, examples.labels, np.minimum(examples.minutes, _SVM_MOST_MINUTES))
     activities = len(model.classes_)
     first, second = np.triu_indices(activities, 1)
+    planes = model.coef_.T
 
     def votes(rows: Flags) -> Floats:
-        margins = model.decision_function(rows)
+        # Far quicker than libsvm's sum over support vectors; rounded, so that a tie is one on any machine.
+        margins = np.round(rows @ planes + model.intercept_, 9)
         # scikit-learn turns the sign round when there is only one pair.
-        first_wins = margins[:, None] < 0 if activities == 2 else margins > 0
+        first_wins = margins < 0 if activities == 2 else margins > 0
         winners = np.where(first_wins, first, second)
         return np.array([np.bincount(row, minlength=activities) for row in winners], float)
 
