@@ -2,16 +2,19 @@
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import cdist
 from sklearn import neighbors
 
 from upandabout import InputError
 from upandabout.patterns.lof import LocalOutlierFactor
+from upandabout.patterns.neighbours import nearest_to
 
 
 def without_repeats(kind, seed):
     rng = np.random.default_rng(seed)
     if kind == "on/off":
-        return rng.permutation(np.unique(rng.random((400, 24)) < 0.3, axis=0)).astype(float)
+        # Columns of different heights, or scikit-learn would choose among ties.
+        return rng.permutation(np.unique(rng.random((400, 24)) < 0.3, axis=0)) * rng.uniform(1, 2, 24)
     return rng.normal(size=(400, kind)) * rng.choice([1, 30], (400, 1))
 
 
@@ -26,6 +29,13 @@ def test_it_equals_scikit_learns_where_no_row_repeats(kind, neighbours):
     )
     assert ours.scores == pytest.approx(-theirs.negative_outlier_factor_, rel=1e-9)
     assert ours.predict(new) == pytest.approx(-theirs.score_samples(new), rel=1e-9)
+
+
+def test_of_equally_near_points_the_earlier_are_taken():
+    points = (np.random.default_rng(0).random((1500, 8)) < 0.5).astype(float)
+    distances, places = nearest_to(points, points, 30)
+    assert (places == cdist(points, points).argsort(axis=1, kind="stable")[:, :30]).all()
+    assert distances == pytest.approx(np.sort(cdist(points, points))[:, :30])
 
 
 def evenings():

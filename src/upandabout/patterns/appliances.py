@@ -4,8 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-import numpy as np
-
 from upandabout.model.findings import Assessment, Channel, Gap, Use, spans_of
 from upandabout.model.settings import WATCHED_ROLES
 from upandabout.model.spans import FOREVER, Spans
@@ -47,14 +45,15 @@ class Appliances:
         return spans_of(self._gaps[channel.meter or channel.name]) | unborn | self._away
 
     def choose(self, until: int) -> Choice:
-        """By what was seen before then. A role can change from day to day, so most uses decide."""
+        """By what was seen before then. A role can change, so the last use and most others must agree."""
         choice: dict[str, list[str]] = {kind: [] for kind in Choice._fields}
         for name, channel in self.channels.items():
-            uses = [use for use in self._uses[name] if use.start < until]
-            seen = (~self._blind(channel)).seconds_between(0, until)
             if channel.first_seen >= until:
                 continue
-            if not (np.mean([use.by_hand for use in uses]) > 0.5 if uses else channel.role in WATCHED_ROLES):
+            uses = [use for use in self._uses[name] if use.start < until]
+            seen = (~self._blind(channel)).seconds_between(0, until)
+            by_hand = [use.by_hand for use in uses] or [channel.role in WATCHED_ROLES]
+            if not by_hand[-1] or 2 * sum(by_hand) <= len(by_hand):
                 choice["automatic"].append(name)
             elif self._spans(uses).seconds_between(0, until) > _ALWAYS_ON_SHARE * seen:
                 choice["always_on"].append(name)

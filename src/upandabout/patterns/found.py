@@ -84,7 +84,9 @@ class SlotFindings:
             for part in combinations(names, len(names) - 1):
                 fuller.setdefault(part, support)
         first: dict[str, Pattern] = {}
+        best: dict[str, float] = {}
         for pattern in self.patterns:
-            if fuller.get(pattern.appliances, 0) < _NEARLY_ALWAYS * pattern.support:
+            least = _NEARLY_ALWAYS * best.setdefault(pattern.activity, pattern.support)
+            if fuller.get(pattern.appliances, 0) < least <= pattern.support:
                 first.setdefault(pattern.activity, pattern)
         return list(first.values())

@@ -64,7 +64,7 @@ def slot_limits(judgement: Judgement, mining: usual.Mining, has_patterns: bool) 
         yield f"No appliance could be seen in any {name}."
         return
     if mining.is_too_short:
-        yield f"Usual patterns take {usual.LEAST_DAYS} {name}s in sight, and there are {mining.days}."
+        yield f"Usual patterns take {usual.LEAST_DAYS} {name}s in sight, and the readings have {mining.days}."
     elif not has_patterns:
         what = "minutes" if model.as_published else f"{name}s"
         yield f"Nothing was on in {mining.miner.support:.0%} of the {what}, so no pattern is frequent."

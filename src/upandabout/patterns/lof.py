@@ -5,6 +5,7 @@ from numpy.typing import ArrayLike
 
 from upandabout.model.arrays import Floats, Ints
 from upandabout.model.errors import InputError
+from upandabout.patterns.neighbours import nearest_to
 from upandabout.patterns.rows import as_points, distinct_rows
 
 _LEAST_DISTANCE = 1e-10
@@ -22,23 +23,18 @@ class LocalOutlierFactor:
     def __init__(
         self, points: ArrayLike, neighbours: int = 20, *, counts: ArrayLike | None = None, grain: float = 1
     ) -> None:
-        from sklearn.neighbors import NearestNeighbors
-
         table = as_points(points)
         first, which = distinct_rows(table)
         self._points, self._neighbours = table[first], neighbours
         self._copies = np.bincount(which, None if counts is None else np.asarray(counts)).astype(float)
         if self._copies.sum() < 2 or neighbours < 1:
             raise InputError("outliers need at least two points, and at least one neighbour")
-        self._index = NearestNeighbors(n_neighbors=max(min(neighbours, len(first) - 1), 1)).fit(self._points)
 
-        distances, nearest = self._index.kneighbors() if len(first) > 1 else np.zeros((2, 1, 0), int)
-        taken = self._taken(nearest)
-        reach = np.max(distances * (taken > 0), axis=1) if len(first) > 1 else grain
+        # Each point is its own nearest, and stands there for its other copies.
+        distances, nearest = nearest_to(self._points, self._points, min(neighbours + 1, len(first)))
+        weights = np.column_stack([self._copies - 1, self._taken(nearest[:, 1:])])
+        reach = np.max(distances * (weights > 0), axis=1) if len(first) > 1 else grain
         self._reach = np.where(self._copies > neighbours, np.minimum(reach, grain), reach)
-        distances = np.column_stack([np.zeros(len(first)), distances])
-        nearest = np.column_stack([np.arange(len(first)), nearest])
-        weights = np.column_stack([self._copies - 1, taken])
         self._density = self._densities(distances, nearest, weights)
         self._scores = self._factors(self._density, nearest, weights)
         self.scores: Floats = self._scores[which]
@@ -51,7 +47,7 @@ class LocalOutlierFactor:
         first, which = distinct_rows(table)
         scores = self._scores
         if len(first) > known:
-            distances, nearest = self._index.kneighbors(table[first[known:]])
+            distances, nearest = nearest_to(table[first[known:]], self._points, min(self._neighbours, known))
             weights = self._taken(nearest)
             new = self._factors(self._densities(distances, nearest, weights), nearest, weights)
             scores = np.append(scores, new)

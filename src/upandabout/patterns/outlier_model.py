@@ -7,8 +7,8 @@ from upandabout.patterns.lof import LocalOutlierFactor
 from upandabout.patterns.rows import distinct_rows
 from upandabout.patterns.xmeans import x_means
 
-CATEGORY = 0.5**0.5
-"""With a column of this height for each category, two categories are 1 apart, as are on and off."""
+CATEGORY = 0.75
+"""With a column this high for each category, two are about as far apart as on and off, and sums are exact."""
 _MOST_CLUSTERS = 8
 _MOST_FITTED = 20_000
 """Finding neighbours takes the square of this. Rarer points are scored as new ones are."""

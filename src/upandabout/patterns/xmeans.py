@@ -28,10 +28,8 @@ class Clusters(NamedTuple):
 
     def nearest(self, points: ArrayLike) -> Ints:
         """The cluster of each point, without refitting."""
-        from scipy.spatial.distance import cdist
-
         table = as_points(points, self.centres.shape[1])
-        return np.asarray(cdist(table, self.centres, "sqeuclidean").argmin(axis=1))
+        return np.asarray(np.argmin([_squared_lengths(table - centre) for centre in self.centres], axis=0))
 
 
 class _Fit(NamedTuple):
