@@ -15,6 +15,7 @@ from days import labelled_days
 from real_homes import HOMES
 
 import upandabout
+from upandabout.study.bench.evaluation import Evaluation
 
 SEEDS, TRAINING_DAYS, FALSE_ALARMS_ALLOWED = range(10), 122, 3
 METHODS = {
@@ -23,6 +24,7 @@ METHODS = {
     "meyer2025-c1": {"method": "meyer2025", "c1": 0.7},
     "gmm": {"method": "gmm"},
 }
+BENCHED = ("default", *METHODS, "timeout", "wilhelm2024")
 TIME, HOUR = pl.col("time"), pl.col("time").dt.hour()
 
 
@@ -117,7 +119,7 @@ def homes() -> list[pl.DataFrame]:
     return [pl.DataFrame(rows), pl.DataFrame(scores(uses, family.timezone, first)).sort("method")]
 
 
-def bench() -> list[pl.DataFrame]:
+def evaluate_plugs(**options: object) -> Evaluation:
     """`upandabout evaluate` on the plugs of the four longer homes."""
     with tempfile.TemporaryDirectory() as folder:
         files = []
@@ -125,7 +127,11 @@ def bench() -> list[pl.DataFrame]:
             files.append(Path(folder, f"{home.name}.parquet"))
             home.watts().drop("mains", strict=False).write_parquet(files[-1])
             files[-1].with_suffix(".toml").write_text(f'timezone = "{home.timezone}"')
-        found = upandabout.evaluate(files, curves=True)
+        return upandabout.evaluate(files, **options)
+
+
+def bench() -> list[pl.DataFrame]:
+    found = evaluate_plugs(methods=BENCHED, curves=True)
     keys, rate = ["scenario", "method", "signal"], "false_alarms_per_month"
     shown = ["trials", "detected", "detected_low", "detected_high", "by_chance", "median_hours", rate]
     quiet = found.curves.filter(pl.col(rate) <= FALSE_ALARMS_ALLOWED).sort("detected", -pl.col("mean_hours"))

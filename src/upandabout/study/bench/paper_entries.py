@@ -5,9 +5,8 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from upandabout.engine import assess_recording
 from upandabout.model.arrays import Floats
-from upandabout.model.errors import InputError
+from upandabout.model.findings import Assessment
 from upandabout.model.settings import Method, Settings
 from upandabout.routine.evidence import Mass, fuse
 from upandabout.routine.mixture import (
@@ -38,16 +37,8 @@ _SHARES = (0, 0.02, 0.05, 0.1, 0.2, 0.35, 0.5)
 
 
 class Papers:
-    """Raises InputError where the training days show no appliance."""
-
-    def __init__(self, replay: Replay, train_until: int) -> None:
+    def __init__(self, replay: Replay, trained: Assessment) -> None:
         self._replay, self._listed = replay, replay.recording.readings.switch_ons.keys()
-        readings = replay.recording.readings.known_within(0, train_until)
-        trained = assess_recording(
-            replace(replay.recording, readings=readings, end=train_until), replay.settings
-        )
-        if not set(trained.usual_day.channels) - {meter.name for meter in trained.meters}:
-            raise InputError("the papers score appliances, and the training days show none")
         self._trained = with_appliances_only(trained)
         self._training, self._days = tally_uses(self._trained, self._listed), len(trained.days)
         self._tallies: dict[Run, Tally] = {}

@@ -6,10 +6,11 @@ from upandabout.model.errors import InputError
 from upandabout.study.bench.baselines import BASELINES
 from upandabout.study.bench.detectors import Detector
 from upandabout.study.bench.paper_entries import PAPERS
+from upandabout.study.bench.pattern_entries import PATTERN_METHODS
 from upandabout.study.scenarios.applying import find_scenario
 from upandabout.study.simulate.plan import require_seed, require_whole
 
-METHODS = ("default", *PAPERS, *(baseline.name for baseline in BASELINES))
+METHODS = ("default", *PAPERS, *PATTERN_METHODS, *(baseline.name for baseline in BASELINES))
 TRIALS = 20
 _MOST_TRIALS = 1000
 

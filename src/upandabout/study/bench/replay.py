@@ -105,6 +105,17 @@ class Run:
         """A branch's has its own days, alerts, uses, gaps and changes; the rest is the untouched one's."""
         return self._advanced[1] if self.branch else self.replay.assessment
 
+    def reaching_back_to(self, since: int) -> Assessment:
+        """A branch's assessment, with the untouched uses and gaps from `since` in front of its own."""
+        own, whole = self.assessment, self.replay.assessment
+        if self.branch is None:
+            return own
+        # The branch tells again whatever was still going on when it began.
+        uses = [use for use in whole.uses if use.end and since <= use.end <= own.start]
+        gaps = [gap for gap in whole.gaps if gap.end and since <= gap.end <= own.start]
+        found = Findings.of([], [], [*uses, *own.uses], [*gaps, *own.gaps], [], {})
+        return replace(own, start=since, uses=by_key(found.uses), gaps=by_key(found.gaps))
+
     @cached_property
     def observed(self) -> Observed:
         if self.branch is None:

@@ -15,10 +15,12 @@ from upandabout.study.bench.alarms import Alarms, first_detection
 from upandabout.study.bench.baselines import BASELINES
 from upandabout.study.bench.entries import Entry, default_entries, detector_entry
 from upandabout.study.bench.paper_entries import PAPERS, Papers
+from upandabout.study.bench.pattern_entries import PATTERN_METHODS, PatternMethod
 from upandabout.study.bench.plan import Plan
 from upandabout.study.bench.records import FalseAlarms, HomeRecord, Key, NotApplicable, Outcome
 from upandabout.study.bench.replay import Replay, Run
 from upandabout.study.bench.scored_days import ScoredDays, choose_days
+from upandabout.study.bench.training import assess_training
 from upandabout.study.bench.trials import Trial, draw_trials, horizon_of, with_added_channels
 from upandabout.study.scenarios import SCENARIOS
 
@@ -32,12 +34,8 @@ class _Stage:
         self.replay, self.days, self.plan = replay, days, plan
         self.refusals: dict[str, str] = {}
         self._entries: list[Entry] = []
-        if papers := [name for name in plan.methods if name in PAPERS]:
-            try:
-                fitted = Papers(replay, days.train_until)
-                self._entries += [entry for name in papers for entry in fitted.entries(name)]
-            except InputError as error:
-                self.refusals = dict.fromkeys(papers, str(error))
+        if fitted := [name for name in plan.methods if name in (*PAPERS, *PATTERN_METHODS)]:
+            self._fit(fitted)
         baselines = [baseline for baseline in BASELINES if baseline.name in plan.methods]
         self._entries += map(detector_entry, [*baselines, *plan.detectors])
         for entry in self._entries:
@@ -45,6 +43,23 @@ class _Stage:
         self.untouched: Callable[[Entry, float | None], Alarms] = cache(
             lambda entry, setting: entry.alarms(replay.untouched, setting)
         )
+
+    def _fit(self, names: Sequence[str]) -> None:
+        try:
+            trained = assess_training(self.replay, self.days.train_until)
+        except InputError as error:
+            self.refusals = dict.fromkeys(names, str(error))
+            return
+        papers = Papers(self.replay, trained)
+        for name in names:
+            try:
+                self._entries += (
+                    papers.entries(name)
+                    if name in PAPERS
+                    else PatternMethod(name, self.replay, trained).entries()
+                )
+            except InputError as error:
+                self.refusals[name] = str(error)
 
     def entries(self, scenario: str) -> list[Entry]:
         own = default_entries(SCENARIOS[scenario].expects) if "default" in self.plan.methods else []
