@@ -100,8 +100,10 @@ def test_new_days_are_scored_without_refitting(as_published):
     later = fitted.extended(frame.filter(pl.col("time") >= at(20).astimezone(dt.UTC)))
     assert later.scores["start"].min() == at(20)
     # Refitted, the seventh night would be ordinary.
-    oddest = later.outliers.group_by(pl.col("start").dt.date()).agg(pl.col("score").max())
-    assert (len(oddest), oddest["score"].n_unique()) == (7, 1)
+    small_hours = later.scores.filter(pl.col("start").dt.hour() == 4, pl.col("score") > 1.6)
+    assert (small_hours["start"].dt.date().n_unique(), small_hours["score"].n_unique()) == (7, 1)
+    # By default a carer hears of it three times, and not every night.
+    assert later.outliers["start"].dt.date().n_unique() == (7 if as_published else 3)
     split = find_patterns(frame, ZONE, as_published=as_published, train_until=at(20).date())
     assert split.outliers.equals(later.outliers)
 

@@ -78,7 +78,9 @@ class Judgement:
 
     @classmethod
     def of_new_days(cls, model: Model, observed: Observed) -> "Judgement":
-        return cls(model, observed, model.until, model.space.place(observed.table))
+        return cls(
+            model, observed, max(model.until, observed.assessment.start), model.space.place(observed.table)
+        )
 
     @cached_property
     def scored(self) -> tuple[Scored, ...]:

@@ -23,6 +23,8 @@ class Observed:
     names: tuple[str, ...]
     as_published: bool
     cuts: tuple[int, ...]
+    history: "Observed | None" = None
+    """For the time before the assessment, which then starts on the hour, so that it is not laid out again."""
 
     @cached_property
     def _switchings(self) -> dict[str, Switching]:
@@ -33,12 +35,13 @@ class Observed:
     def _clock(self) -> Clock:
         return Clock(self.assessment.settings.zone, self.assessment.start, self.assessment.end)
 
-    def _table(self, switchings: dict[str, Switching]) -> MinuteTable:
-        return lay_out(switchings, self._clock, self.assessment.start, self.assessment.end + 1, self.cuts)
+    def _table(self, switchings: dict[str, Switching], earlier: MinuteTable | None) -> MinuteTable:
+        table = lay_out(switchings, self._clock, self.assessment.start, self.assessment.end + 1, self.cuts)
+        return table if earlier is None else earlier[earlier.ends <= self.assessment.start].followed_by(table)
 
     @cached_property
     def table(self) -> MinuteTable:
-        return self._table(self._switchings)
+        return self._table(self._switchings, self.history.table if self.history else None)
 
     @cached_property
     def lingering(self) -> MinuteTable:
@@ -48,4 +51,5 @@ class Observed:
             ends = np.minimum(on.ends + TOGETHER_WITHIN, slot_around(self._clock, on.ends - 1)[1])
             return Switching(on | (Spans.of(on.ends, ends) - unseen), unseen)
 
-        return self._table({name: drawn_out(*each) for name, each in self._switchings.items()})
+        switchings = {name: drawn_out(*each) for name, each in self._switchings.items()}
+        return self._table(switchings, self.history.lingering if self.history else None)

@@ -8,6 +8,7 @@ from upandabout.model.arrays import Flags
 from upandabout.model.clock import MINUTE
 from upandabout.patterns.found import Outlier, Scored
 from upandabout.patterns.labels import Labels
+from upandabout.patterns.rarity import has_become_ordinary
 from upandabout.patterns.reasons import how_rare, with_time
 from upandabout.patterns.table import MinuteTable
 
@@ -57,6 +58,8 @@ def odd_episodes(
 ) -> Iterator[Outlier]:
     runs = table.starts.searchsorted(scored.starts)
     odd = np.flatnonzero((scored.scores > threshold) & table.on[runs].any(axis=1))
+    # A model that was fitted long ago would call a new habit odd every day.
+    odd = odd[~has_become_ordinary(table, runs[odd], out_of_place[runs[odd]])]
     breaks = np.flatnonzero(scored.starts[odd[1:]] - scored.ends[odd[:-1]] > _PAUSE) + 1
     for places in np.split(odd, breaks) if len(odd) else ():
         oddest = int(places[scored.scores[places].argmax()])

@@ -52,6 +52,11 @@ class MinuteTable:
             self, starts=self.starts[runs], ends=self.ends[runs], on=self.on[runs], seen=self.seen[runs]
         )
 
+    def followed_by(self, later: "MinuteTable") -> "MinuteTable":
+        times = np.append(self.starts, later.starts), np.append(self.ends, later.ends)
+        flags = np.vstack([self.on, later.on]), np.vstack([self.seen, later.seen])
+        return MinuteTable(self.appliances, self.clock, *times, *flags)
+
     @property
     def minutes(self) -> Ints:
         return (self.ends - self.starts) // MINUTE

@@ -1,7 +1,7 @@
 """The chain of Grewal, Kaur and Park, fitted once. It speaks of a slot when that has been over a while."""
 
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
@@ -13,7 +13,6 @@ from upandabout.patterns.missing import find_missing
 from upandabout.patterns.model import Judgement, fit
 from upandabout.patterns.options import THRESHOLD
 from upandabout.patterns.slots import SLOTS, slot_around, slot_bounds
-from upandabout.patterns.table import MinuteTable
 from upandabout.study.bench.alarms import Alarms
 from upandabout.study.bench.entries import Entry
 from upandabout.study.bench.lapses import standing_lapses
@@ -66,7 +65,8 @@ class PatternMethod:
     def _judge(self, run: Run) -> Judgement:
         # The channels as they were known in training: a role or a standby level may have changed since.
         assessment = replace(run.reaching_back_to(self._since(run)), channels=self._channels)
-        return Judgement.of_new_days(self._model, self._model.observe(assessment))
+        history = self._judged(self._replay.untouched).observed if run.branch else None
+        return Judgement.of_new_days(self._model, replace(self._model.observe(assessment), history=history))
 
     def _odd_slots(self, run: Run, threshold: float | None) -> Alarms:
         """At most one alarm for a slot, since one method reports minutes and the other episodes."""
@@ -74,27 +74,12 @@ class PatternMethod:
         told = np.unique(ends) + self._wait
         return Alarms.at(told[told <= run.assessment.end])
 
-    @cached_property
-    def _history(self) -> MinuteTable:
-        return self._judged(self._replay.untouched).observed.lingering
-
-    def _with_history(self, run: Run) -> MinuteTable:
-        """All of it: a lapse is judged by the days before it began, however long ago that was.
-
-        The tables are joined, because laying out the history again would take longer than the trial.
-        """
-        earlier = self._history[self._history.ends <= self._since(run)]
-        own = self._judged(run).observed.lingering
-        return replace(
-            earlier,
-            starts=np.append(earlier.starts, own.starts),
-            ends=np.append(earlier.ends, own.ends),
-            on=np.vstack([earlier.on, own.on]),
-            seen=np.vstack([earlier.seen, own.seen]),
-        )
-
     def _lapses(self, run: Run, _: float | None) -> Alarms:
-        model, table, last = self._model, self._with_history(run), run.assessment.end - self._wait
+        model, table, last = (
+            self._model,
+            self._judged(run).observed.lingering,
+            run.assessment.end - self._wait,
+        )
         days = table.clock.days(self._replay.start - DAY, last)
         pairs: list[tuple[int, int]] = []
         for slot in range(len(SLOTS)):
