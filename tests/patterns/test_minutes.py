@@ -45,7 +45,7 @@ def test_what_could_not_be_seen_is_left_out_and_dilutes_no_support():
     assert morning["toaster"].null_count() == 15 * 7 * 60
     assert supports(found, "morning")[frozenset(["kettle", "toaster"])] == 1
     assert found.missing.is_empty()
-    assert "Seen for under half of the last two weeks, so more may be odd or missing: toaster." in found.notes
+    assert "Of late, mostly out of sight: toaster." in found.notes
 
 
 def test_a_ten_minute_breakfast_is_frequent_only_by_default():
@@ -108,6 +108,7 @@ def test_too_many_patterns_give_way_to_pairs_unless_the_support_was_chosen():
 
 
 def test_a_list_of_switch_ons_has_patterns_too():
-    rows = [(start.astimezone(dt.UTC), name) for name, start, _ in uses()]
+    rows = [(start.astimezone(dt.UTC), name.replace("lamp", "time")) for name, start, _ in uses()]
     found = find_patterns(pl.DataFrame(rows, ["time", "appliance"], orient="row").sort("time"), ZONE)
     assert supports(found, "morning")[frozenset(["kettle", "toaster"])] == 1
+    assert found.minutes("night")["time (appliance)"].sum() == DAYS

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 import pytest
 from scheduled import DAYS, uses, watts, without
-from simulated import REAL_HOMES, ZONE, at, home, needs_real_homes, with_watts
+from simulated import REAL_HOMES, ZONE, at, home, needs_real_homes, with_timer, with_watts
 
 from upandabout import InputError, find_patterns
 from upandabout.study.simulate import whole_house
@@ -46,7 +46,9 @@ def test_the_first_nights_of_a_new_habit_are_odd_however_long_it_goes_on():
 
 def test_everyday_appliances_that_never_go_together_are_odd_at_their_own_hours():
     found = find_patterns(watts([*uses(), ("oven", at(20, "19:30"), 20)]), ZONE)
-    assert found.outliers["reason"].to_list() == ["Oven and TV at 19:30; never seen in the evening before."]
+    assert found.outliers["reason"].to_list() == [
+        "Oven and TV at 19:30; never seen together in the evening before."
+    ]
 
 
 def test_an_episode_that_runs_into_the_next_slot_is_told_once():
@@ -117,13 +119,58 @@ def test_a_missing_breakfast_is_reported():
     )
     assert missing["reason"] == (
         "No sign of making breakfast or making a hot drink in the morning on Sunday 22 March; "
-        "each was seen on at least 20 of the 20 days before."
+        "each was seen on all 20 days before."
     )
 
 
 def test_breakfasts_that_have_stopped_stay_missing():
     found = find_patterns(watts(without(uses(), ["toaster"], range(12, DAYS))), ZONE)
     assert found.missing.select("activities", "days").rows() == [(["making breakfast"], DAYS - 12)]
+
+
+def test_a_loose_habit_is_missing_once_it_has_stopped_for_long_enough():
+    skipped = [3, 8, 12, 16]
+    short, long = (
+        find_patterns(watts(without(uses(), ["toaster"], [*skipped, *range(first, DAYS)])), ZONE)
+        for first in (28, 22)
+    )
+    assert short.missing.is_empty()
+    assert long.missing.select("start", "days").rows() == [(at(22, "05:00"), 8)]
+
+
+def test_a_trip_does_not_hide_what_follows_and_stillness_is_told():
+    away = {at(day).date() for day in (*range(10, 15), 27, 28, 29)}
+    listed = [use for use in without(uses(), ["toaster"], [20]) if use[1].date() not in away]
+    found = find_patterns(watts(listed), ZONE)
+    assert found.missing.filter(slot="morning")["start"].to_list() == [
+        at(day, "05:00") for day in (10, 20, 27)
+    ]
+    assert any(note.startswith("There has been no sign of life since 20:") for note in found.notes)
+
+
+@pytest.mark.parametrize(
+    ("plugs", "start", "end"), [(["oven"], "00:00", "23:00"), (["toaster"], "05:00", "06:00")]
+)
+def test_a_gap_that_the_habit_does_not_fall_in_hides_nothing(plugs, start, end):
+    frame = with_watts(watts(without(uses(), ["toaster"], [20])), plugs, None, at(20, start), at(20, end))
+    assert find_patterns(frame, ZONE).missing["activities"].to_list() == [["making breakfast"]]
+
+
+def test_a_habit_that_could_not_be_checked_is_named():
+    found = find_patterns(with_watts(watts(uses()), ["toaster"], None, at(26), at(DAYS)), ZONE)
+    assert found.missing.is_empty()
+    assert "Making breakfast could not be checked on 4 of the last 14 mornings." in found.notes
+
+
+def test_a_timer_is_neither_odd_nor_a_habit_and_that_is_said():
+    found = find_patterns(with_timer(watts(uses()), "stereo", 2, 1, watts=60.0), ZONE)
+    assert found.outliers.is_empty()
+    assert "Mostly used by a timer or a carer, which does not count: stereo." in found.notes
+
+
+def test_what_stays_on_is_not_said_to_have_been_switched_on():
+    (reason,) = find_patterns(watts([*uses(), ("tv", at(20, "21:00"), 240)]), ZONE).outliers["reason"]
+    assert reason == "TV still on at 23:00, after 4 hours; never seen near that time before."
 
 
 def test_what_is_skipped_every_sunday_is_not_missing_on_sundays():
@@ -205,3 +252,11 @@ def test_a_busy_real_home_has_a_handful_of_episodes_a_week_and_a_planted_one_on_
     assert found.outliers["reason"][0] == "Gas oven and iron at 03:10; never seen at night before."
     assert 2 < len(found.outliers) / (31 / 7) < 8
     assert len(found.classifiers) == 4 * 6 * 2
+
+
+@needs_real_homes
+def test_unnamed_loads_in_a_meter_are_neither_missed_nor_classified():
+    found = find_patterns(REAL_HOMES / "refit-2.csv.gz", ZONE)
+    assert any("kw" in name for name in found.minutes("morning").columns)
+    assert found.classifiers.is_empty()
+    assert not found.missing["reason"].str.contains("kW").any()

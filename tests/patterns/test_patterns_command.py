@@ -74,7 +74,9 @@ def test_the_terminal_tells_what_was_odd_missing_and_usual(mum):
 def test_nothing_found_is_qualified_when_little_was_seen(tmp_path):
     frame = watts(uses())
     frame[: 20 * 1440].vstack(frame[-1440:]).write_csv(tmp_path / "gap.csv")
-    assert "could be seen for only 36% of that time" in run(tmp_path / "gap.csv")
+    said = run(tmp_path / "gap.csv")
+    assert "Nothing was found. That does not show that all is well." in said
+    assert "only 36% of the time could be judged" in said
 
 
 def test_plain_assess_does_not_run_it(mum):

@@ -89,7 +89,7 @@ def test_a_run_of_missed_mornings_is_one_alarm_until_a_morning_is_back():
 
 def test_how_a_lapse_ends_does_not_change_how_it_began():
     def lapse(activity, *slot_ends):
-        return Missing(0, 0, (activity,), slot_ends, "")
+        return Missing(0, 0, (activity,), slot_ends, slot_ends[:1], "")
 
     ends = np.arange(10, 70, 10)
     assert standing_lapses([lapse("tea", 10), lapse("lunch", 10, 20)], ends, 1) == [(11, 31)]

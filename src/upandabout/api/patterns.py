@@ -38,7 +38,7 @@ class Patterns:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return *self.analysis.assessment.notes, *self.analysis.notes
+        return *self.analysis.assessment.notes, *self.analysis.doubts, *self.analysis.notes
 
     @cached_property
     def cannot(self) -> dict[str, tuple[str, ...]]:
@@ -54,7 +54,9 @@ class Patterns:
         table = self.analysis.table[self.analysis.table.slots == names.index(slot)]
         times, runs = table.each_minute()
         columns = (
-            pl.Series(name, on).scatter(np.flatnonzero(~seen), None).gather(runs)
+            pl.Series("time (appliance)" if name == "time" else name, on)
+            .scatter(np.flatnonzero(~seen), None)
+            .gather(runs)
             for name, on, seen in zip(table.appliances, table.on.T, table.seen.T, strict=True)
         )
         return self._on_clock(pl.DataFrame([pl.Series("time", times), *columns]), "time")

@@ -50,7 +50,7 @@ def patterns(
     if as_json:
         from upandabout.report.patterns_json import patterns_json
 
-        tell(f"{analysis.assessment.home}: {note}" for note in analysis.notes)
+        tell(f"{analysis.assessment.home}: {note}" for note in (*analysis.doubts, *analysis.notes))
         print(patterns_json(analysis), flush=True)
     else:
         from rich.console import Console

@@ -2,7 +2,7 @@
 
 import datetime as dt
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from upandabout.model.readings import MAINS
 
@@ -36,6 +36,10 @@ def capitalised(text: str) -> str:
 
 def spoken_list(items: Sequence[str]) -> str:
     return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def spoken_names(channels: Iterable[str]) -> str:
+    return spoken_list([spoken_name(channel) for channel in channels])
 
 
 def spoken_day(day: dt.date) -> str:

@@ -1,7 +1,7 @@
 """The whole chain for one home: table, patterns, activities, clusters, outliers."""
 
 import datetime as dt
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import starmap
 
@@ -11,6 +11,7 @@ from upandabout.model.clock import DAY, MINUTE, Clock, day_number, local_date
 from upandabout.model.errors import InputError
 from upandabout.model.findings import Assessment
 from upandabout.patterns.classifiers.scores import Comparison
+from upandabout.patterns.doubts import doubts_about
 from upandabout.patterns.found import Outlier, SlotFindings
 from upandabout.patterns.labels import NO_ACTIVITY, Labels
 from upandabout.patterns.limits import home_limits, slot_limits
@@ -48,11 +49,16 @@ class Analysis:
         return tuple(home_limits(self.judgement))
 
     @cached_property
+    def doubts(self) -> tuple[str, ...]:
+        """Sentences on why the last two weeks' findings may not be the whole story."""
+        return tuple(doubts_about(self.judgement))
+
+    @cached_property
     def slots(self) -> tuple[SlotFindings, ...]:
         return tuple(starmap(self._findings, enumerate(self.judgement.outliers(self.options.threshold))))
 
     def _findings(self, slot: int, outliers: list[Outlier]) -> SlotFindings:
-        runs = self.table.slots == slot
+        runs, attendance = self.table.slots == slot, self.judgement.attendance
         fitted, patterns = self.judgement.model.slots[slot], self.mining[slot].patterns(self.labels)
         return SlotFindings(
             SLOTS[slot],
@@ -62,7 +68,7 @@ class Analysis:
             fitted.clusters if fitted else 0,
             self.judgement.scored[slot],
             tuple(sorted(outliers, key=lambda outlier: (-round(outlier.score, 6), outlier.start))),
-            tuple(self.judgement.missing(slot)),
+            tuple(attendance[slot].missing(self.judgement.since)) if attendance else (),
             tuple(slot_limits(self.judgement, self.mining[slot], bool(patterns))),
         )
 
@@ -76,7 +82,9 @@ class Analysis:
             is_later = table.starts >= self.judgement.since
         else:
             is_later = days.searchsorted(table.days) >= round(_TRAINING_SHARE * len(days))
-        rows, which = table.combinations
+        # A load that is known only by its size is not another appliance to tell apart.
+        unnamed = np.any(self.labels.serving[:, self.labels.unnamed], axis=1)
+        rows, which = replace(table, on=table.on & ~unnamed).combinations
         comparisons = []
         for slot in range(len(SLOTS)):
             minutes = table.minutes * (table.slots == slot)

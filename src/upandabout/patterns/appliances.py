@@ -2,15 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
+from upandabout.model.clock import MINUTE
 from upandabout.model.findings import Assessment, Channel, Gap, Use, spans_of
+from upandabout.model.phrases import DESCRIBED_LOAD
 from upandabout.model.settings import WATCHED_ROLES
 from upandabout.model.spans import FOREVER, Spans
 from upandabout.patterns.table import Switching
 
 _ALWAYS_ON_SHARE = 0.8
 _ALWAYS_ON_WATTS = 5
+_BLIP = 5 * MINUTE
 
 
 class Choice(NamedTuple):
@@ -44,16 +49,22 @@ class Appliances:
         unborn = Spans.of(-FOREVER, channel.first_seen)
         return spans_of(self._gaps[channel.meter or channel.name]) | unborn | self._away
 
+    def _is_by_hand(self, name: str, until: int) -> bool:
+        """A role can change, so the last use and most others must agree."""
+        votes = [use.by_hand for use in self._uses[name] if use.start < until]
+        return (
+            votes[-1] and 2 * sum(votes) > len(votes) if votes else self.channels[name].role in WATCHED_ROLES
+        )
+
     def choose(self, until: int) -> Choice:
-        """By what was seen before then. A role can change, so the last use and most others must agree."""
+        """By what was seen before then."""
         choice: dict[str, list[str]] = {kind: [] for kind in Choice._fields}
         for name, channel in self.channels.items():
             if channel.first_seen >= until:
                 continue
             uses = [use for use in self._uses[name] if use.start < until]
             seen = (~self._blind(channel)).seconds_between(0, until)
-            by_hand = [use.by_hand for use in uses] or [channel.role in WATCHED_ROLES]
-            if not by_hand[-1] or 2 * sum(by_hand) <= len(by_hand):
+            if not self._is_by_hand(name, until):
                 choice["automatic"].append(name)
             elif self._spans(uses).seconds_between(0, until) > _ALWAYS_ON_SHARE * seen:
                 choice["always_on"].append(name)
@@ -61,15 +72,42 @@ class Appliances:
                 choice["by_hand"].append(name)
         return Choice(*map(tuple, choice.values()))
 
-    def every_use(self, name: str) -> Switching:
+    def anyones_uses(self, name: str) -> Switching:
+        """All but blips."""
+        uses = (
+            use for use in self._uses[name] if use.sign_of_life or (use.end or FOREVER) - use.start > _BLIP
+        )
+        return Switching(self._spans(uses), self._blind(self.channels[name]))
+
+    def as_published(self, name: str) -> Switching:
         """Sensing takes a router's steady draw for standby, but to the paper it is on."""
-        channel = self.channels[name]
-        blind = self._blind(channel)
+        channel, on, blind = (
+            self.channels[name],
+            self._spans(self._uses[name]),
+            self._blind(self.channels[name]),
+        )
         never_rests = channel.role == "automatic" and (channel.standby_watts or 0) >= _ALWAYS_ON_WATTS
-        return Switching(~blind if never_rests else self._spans(self._uses[name]), blind)
+        return Switching(~blind if never_rests else on, blind)
+
+    @cached_property
+    def _unnamed(self) -> Spans:
+        return self._spans(
+            chain(*(self._uses[name] for name in self.channels if DESCRIBED_LOAD.fullmatch(name)))
+        )
+
+    def _doubted(self, name: str) -> Spans:
+        return self._spans(use for use in self._uses[name] if not use.sign_of_life)
+
+    def is_mostly_doubted(self, name: str) -> bool:
+        doubted, every = (
+            spans.seconds_between(0, self._end)
+            for spans in (self._doubted(name), self._spans(self._uses[name]))
+        )
+        return bool(2 * doubted > every)
 
     def residents_uses(self, name: str) -> Switching:
         """While a timer or a carer has it on, what the resident would have done with it cannot be seen."""
-        others = self._spans(use for use in self._uses[name] if not use.sign_of_life)
-        own = self._spans(use for use in self._uses[name] if use.sign_of_life)
-        return Switching(own, self._blind(self.channels[name]) | others)
+        unseen = self._blind(self.channels[name]) | self._doubted(name)
+        if self.channels[name].meter and not DESCRIBED_LOAD.fullmatch(name):
+            unseen |= self._unnamed  # Any of those may have been this one.
+        return Switching(self._spans(use for use in self._uses[name] if use.sign_of_life), unseen)

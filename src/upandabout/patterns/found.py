@@ -39,6 +39,8 @@ class Missing(NamedTuple):
     activities: tuple[str, ...]
     slot_ends: tuple[int, ...]
     """One for each day that could be seen."""
+    noticed: tuple[int, ...]
+    """For each activity, the one of those at which it had been missed for long enough."""
     reason: str
 
     @property

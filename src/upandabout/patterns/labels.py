@@ -8,7 +8,7 @@ import numpy as np
 
 from upandabout.model.activities import Purpose, name_pattern, purpose_of
 from upandabout.model.arrays import Flags
-from upandabout.model.phrases import the_name
+from upandabout.model.phrases import DESCRIBED_LOAD, the_name
 from upandabout.model.settings import Settings
 from upandabout.patterns.rows import as_numbers
 
@@ -92,6 +92,9 @@ class Labels:
         """[appliance, activity]"""
         for rule, columns in zip(self._rules, self._columns, strict=True):
             self.serving[columns, rule.activity] = True
+        described = {f"using {the_name(name)}" for name in appliances if DESCRIBED_LOAD.fullmatch(name)}
+        self.unnamed = self.is_among(*described)
+        """By activity: those of loads in a meter that are known only by their size."""
 
     def spoken(self, activity: int, slot: int) -> str:
         name = self.activities[activity]

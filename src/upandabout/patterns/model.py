@@ -1,6 +1,5 @@
 """What is fitted once, and then judges any day: the paper's prediction model, and what is usual."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -10,9 +9,9 @@ import numpy as np
 from upandabout.model.arrays import Flags, no_times
 from upandabout.model.findings import Assessment
 from upandabout.patterns.appliances import Appliances, Choice
-from upandabout.patterns.found import Missing, Outlier, Scored
+from upandabout.patterns.found import Outlier, Scored
 from upandabout.patterns.labels import Labels
-from upandabout.patterns.missing import find_missing
+from upandabout.patterns.missing import Attendance
 from upandabout.patterns.observed import Observed
 from upandabout.patterns.outlier_model import OutlierModel
 from upandabout.patterns.outliers import odd_episodes, odd_minutes, without_repeats
@@ -98,12 +97,16 @@ class Judgement:
 
     def outliers(self, threshold: float) -> list[list[Outlier]]:
         """For each slot, in order of time."""
-        table, labels = self.observed.table, self.model.labels
         find = odd_minutes if self.model.as_published else odd_episodes
-        found = [list(find(table, labels, each, threshold, self.placed.out_of_place)) for each in self.scored]
+        labels, out_of_place = self.model.labels, self.placed.out_of_place
+        found = [list(find(self.observed, labels, each, threshold, out_of_place)) for each in self.scored]
         return found if self.model.as_published else without_repeats(found)
 
-    def missing(self, slot: int) -> Iterator[Missing]:
-        if self.model.as_published:
-            return iter(())
-        return find_missing(self.observed.lingering, self.model.labels, self.model.sight, slot, self.since)
+    @cached_property
+    def attendance(self) -> tuple[Attendance, ...]:
+        """For each slot. The paper does not look for what is missing."""
+        model, end = self.model, self.observed.assessment.end + 1
+        slots = range(0 if model.as_published else len(SLOTS))
+        return tuple(
+            Attendance.of(self.observed.lingering, model.labels, model.sight, slot, end) for slot in slots
+        )

@@ -28,7 +28,7 @@ class Observed:
 
     @cached_property
     def _switchings(self) -> dict[str, Switching]:
-        of = self.appliances.every_use if self.as_published else self.appliances.residents_uses
+        of = self.appliances.as_published if self.as_published else self.appliances.residents_uses
         return {name: of(name) for name in self.names}
 
     @cached_property
@@ -42,6 +42,12 @@ class Observed:
     @cached_property
     def table(self) -> MinuteTable:
         return self._table(self._switchings, self.history.table if self.history else None)
+
+    @cached_property
+    def anyones(self) -> MinuteTable:
+        """With the uses of timers and carers too."""
+        switchings = {name: self.appliances.anyones_uses(name) for name in self.names}
+        return self._table(switchings, self.history.anyones if self.history else None)
 
     @cached_property
     def lingering(self) -> MinuteTable:

@@ -8,8 +8,9 @@ from upandabout.model.arrays import Flags
 from upandabout.model.clock import MINUTE
 from upandabout.patterns.found import Outlier, Scored
 from upandabout.patterns.labels import Labels
+from upandabout.patterns.observed import Observed
 from upandabout.patterns.rarity import has_become_ordinary
-from upandabout.patterns.reasons import how_rare, with_time
+from upandabout.patterns.reasons import at_time, how_rare, since_when
 from upandabout.patterns.table import MinuteTable
 
 _PAUSE = 30 * MINUTE
@@ -31,15 +32,14 @@ def _outlier(table: MinuteTable, labels: Labels, run: int, scored: Scored, place
 
 
 def odd_minutes(
-    table: MinuteTable, labels: Labels, scored: Scored, threshold: float, out_of_place: Flags
+    observed: Observed, labels: Labels, scored: Scored, threshold: float, out_of_place: Flags
 ) -> Iterator[Outlier]:
+    table = observed.table
     runs = table.starts.searchsorted(scored.starts)
     for place in np.flatnonzero(scored.scores > threshold).tolist():
         first = _outlier(table, labels, runs[place], scored, place)
         for minute, start in enumerate(range(first.start, first.end, MINUTE)):
-            reason = (
-                f"{with_time(table, out_of_place[runs[place]], start)}; unlike the slot's other patterns."
-            )
+            reason = f"{at_time(table, out_of_place[runs[place]], start)}; unlike the slot's other patterns."
             yield first._replace(id=first.id + minute, start=start, end=start + MINUTE, reason=reason)
 
 
@@ -54,12 +54,17 @@ def without_repeats(by_slot: list[list[Outlier]]) -> list[list[Outlier]]:
 
 
 def odd_episodes(
-    table: MinuteTable, labels: Labels, scored: Scored, threshold: float, out_of_place: Flags
+    observed: Observed, labels: Labels, scored: Scored, threshold: float, out_of_place: Flags
 ) -> Iterator[Outlier]:
+    table = observed.table
     runs = table.starts.searchsorted(scored.starts)
     odd = np.flatnonzero((scored.scores > threshold) & table.on[runs].any(axis=1))
+    if not len(odd):
+        return
+    anyones = observed.anyones
+    same_runs = anyones.starts.searchsorted(scored.starts, "right") - 1
     # A model that was fitted long ago would call a new habit odd every day.
-    odd = odd[~has_become_ordinary(table, runs[odd], out_of_place[runs[odd]])]
+    odd = odd[~has_become_ordinary(anyones, same_runs[odd], out_of_place[runs[odd]])]
     breaks = np.flatnonzero(scored.starts[odd[1:]] - scored.ends[odd[:-1]] > _PAUSE) + 1
     for places in np.split(odd, breaks) if len(odd) else ():
         oddest = int(places[scored.scores[places].argmax()])
@@ -70,5 +75,5 @@ def odd_episodes(
             start=int(scored.starts[places[0]]),
             end=int(scored.ends[places[-1]]),
             activity=labels.of_names(table.names(named), int(table.slots[run])),
-            reason=f"{with_time(table, named, since)}; {how_rare(table, named, run)}.",
+            reason=f"{since_when(table, named, since)}; {how_rare(anyones, named, int(same_runs[oddest]))}.",
         )

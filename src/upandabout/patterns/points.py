@@ -95,9 +95,10 @@ class ByRarity(NamedTuple):
         strangers = on * (on @ apart)
         several = strangers.sum(axis=1, keepdims=True) > 2 * strangers.max(axis=1, keepdims=True, initial=0)
         everyday = on & (self.together.diagonal() >= _EVERYDAY_SHARE * self.days)
+        bystanders = everyday & (np.sum((strangers > 0) & ~everyday, axis=1, keepdims=True) > 1)
         reasons = {
-            2 * NEVER: several & (strangers > 0),
-            NEVER: rare & (rare @ apart > 0),
+            4 * NEVER: several & (strangers > 0) & ~bystanders,
+            2 * NEVER: rare & (rare @ apart > 0),
             RARE: everyday & (everyday @ apart > 0),
         }
         levels = np.select([paired.any(axis=1) for paired in reasons.values()], list(reasons))

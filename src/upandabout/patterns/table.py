@@ -25,10 +25,8 @@ class SlotDays(NamedTuple):
     """One slot, day by day."""
 
     days: Ints
-    starts: Times
     ends: Times
-    first_runs: Ints
-    unseen_minutes: Ints
+    half_seen: Flags
     """[day, appliance]"""
 
 
@@ -88,12 +86,15 @@ class MinuteTable:
         runs = np.repeat(np.arange(len(self)), self.minutes)
         return self.starts[runs] + (np.arange(len(runs)) - runs.searchsorted(runs)) * MINUTE, runs
 
+    def minutes_seen(self, first_runs: Ints) -> Ints:
+        """[group, appliance], for groups of runs that follow one another."""
+        return np.add.reduceat(self.seen * self.minutes[:, None].astype(np.int16), first_runs)
+
     def by_day(self) -> SlotDays:
         """For a table of one slot."""
         days, first = np.unique(self.days, return_index=True)
         starts, ends = slot_bounds(self.clock, days, self.slots[first])
-        seen = np.add.reduceat(self.seen * self.minutes[:, None].astype(np.int16), first)
-        return SlotDays(days, starts, ends, first, (ends - starts)[:, None] // MINUTE - seen)
+        return SlotDays(days, ends, 2 * self.minutes_seen(first) * MINUTE >= (ends - starts)[:, None])
 
 
 def _minutes_touched(spans: Spans) -> Spans:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from upandabout.model.clock import MINUTE
 from upandabout.patterns.found import Pattern
 from upandabout.patterns.fp_growth import FPGrowth, TooManyItemsets
 from upandabout.patterns.labels import Labels
@@ -49,8 +48,7 @@ class Mining:
     def _by_day(self, observed: Observed, until: int) -> "Mining":
         table = observed.lingering[observed.lingering.slots == self.slot]
         by_day = table.by_day()
-        half_seen = 2 * by_day.unseen_minutes * MINUTE <= (by_day.ends - by_day.starts)[:, None]
-        seen_by_day = half_seen & ((by_day.ends > self.until) & (by_day.ends <= until))[:, None]
+        seen_by_day = by_day.half_seen & ((by_day.ends > self.until) & (by_day.ends <= until))[:, None]
         seen = seen_by_day[by_day.days.searchsorted(table.days)]
         runs = seen.any(axis=1)
         miner = copy(self.miner).add_flags((table.on & seen)[runs], seen[runs], table.days[runs])

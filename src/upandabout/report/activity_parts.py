@@ -33,7 +33,7 @@ def activity_parts(assessment: Assessment, timeline: Timeline) -> ActivityParts:
     if not analysis.table.on.any():
         return ActivityParts(list(analysis.notes), None, {}, [])
     return ActivityParts(
-        [*slot_limits(analysis), *analysis.notes],
+        [*analysis.doubts, *slot_limits(analysis), *analysis.notes],
         activity_lanes(analysis, timeline),
         findings_by_day(analysis, timeline),
         [

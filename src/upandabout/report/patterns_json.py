@@ -26,7 +26,7 @@ def patterns_json(analysis: Analysis) -> str:
                 found.slot.name: _slot(found, comparison, zone)
                 for found, comparison in zip(analysis.slots, analysis.classifiers, strict=True)
             },
-            "notes": [*assessment.notes, *analysis.notes],
+            "notes": [*assessment.notes, *analysis.doubts, *analysis.notes],
         }
     )
 

@@ -5,14 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from rich.console import Console, Group, RenderableType
-from rich.table import Table
+from rich.table import Column, Table
 
-from upandabout.model.clock import MINUTE, local_date
-from upandabout.model.phrases import capitalised, spoken_count, spoken_list, spoken_name
+from upandabout.model.clock import local_date
+from upandabout.model.phrases import capitalised, spoken_count, spoken_list, spoken_names
 from upandabout.patterns.analysis import Analysis
 from upandabout.patterns.classifiers.scores import Scores
+from upandabout.patterns.doubts import lately_from
 from upandabout.patterns.found import Missing, Outlier, Pattern, SlotFindings
-from upandabout.patterns.limits import LATELY
 from upandabout.patterns.slots import SLOTS
 from upandabout.report.terminal_parts import Section, bullets, hanging_table, plain, print_sections
 from upandabout.report.wording import full_date, short_date
@@ -29,14 +29,16 @@ def print_patterns(analysis: Analysis, console: Console) -> None:
         plain("Activities are guessed from the appliances' names. For alerts, run `upandabout assess`."),
     )
     sections = _as_published(analysis) if analysis.options.as_published else _for_a_carer(analysis)
-    limits = bullets("-", [*analysis.notes, *(_cannot(analysis) if len(analysis.table) else ())])
+    limits = bullets("-", [*analysis.notes, *(_cannot(analysis) if analysis.table.on.any() else ())])
     print_sections(opening, [*sections, ("Left out, or could not be done", limits)], console)
 
 
 def _for_a_carer(analysis: Analysis) -> Iterator[Section]:
     outliers = sorted((one for found in analysis.slots for one in found.outliers), key=lambda one: -one.score)
-    if any(len(found.scored.starts) for found in analysis.slots):
-        yield "Odd or missing in the last two weeks of the readings", _lately(analysis, outliers)
+    if analysis.table.on.any() and any(len(found.scored.starts) for found in analysis.slots):
+        yield _lately(analysis, outliers)
+    else:
+        yield "Take care", bullets("-", analysis.doubts)
     oddest = f"The oddest of {spoken_count(len(outliers), 'episode')} in all"
     yield oddest, _dated(outliers[:_ODDEST], analysis.assessment.settings.zone)
     for found in analysis.slots:
@@ -51,6 +53,7 @@ def _for_a_carer(analysis: Analysis) -> Iterator[Section]:
 
 
 def _as_published(analysis: Analysis) -> Iterator[Section]:
+    yield "Take care", bullets("-", analysis.doubts)
     for found, comparison in zip(analysis.slots, analysis.classifiers, strict=True):
         title, count = capitalised(found.slot.name), spoken_count(len(found.patterns), "frequent pattern")
         yield f"{title} ({_hours(found)}): {count}", _usual(found.patterns, "of minutes")
@@ -72,17 +75,15 @@ def _hours(found: SlotFindings) -> str:
     return f"{found.slot.start:02}:00 to {found.slot.end:02}:00"
 
 
-def _lately(analysis: Analysis, outliers: Sequence[Outlier]) -> Group:
-    since = max(analysis.assessment.end - LATELY, analysis.assessment.start, analysis.judgement.since)
+def _lately(analysis: Analysis, outliers: Sequence[Outlier]) -> Section:
+    since, zone = lately_from(analysis.judgement), analysis.assessment.settings.zone
     every: list[Outlier | Missing] = [*outliers, *(one for found in analysis.slots for one in found.missing)]
-    listed = _dated(
-        sorted((one for one in every if one.end > since), key=lambda one: one.start),
-        analysis.assessment.settings.zone,
-    )
-    table = analysis.table[analysis.table.starts >= since]
-    share = (table.minutes @ table.seen).mean() * MINUTE / max(analysis.assessment.end - since, MINUTE)
-    doubt = f"The appliances could be seen for only {share:.0%} of that time, so more may have been."
-    return Group(listed or plain("Nothing was found."), *([plain(doubt, "yellow")] if share < 0.9 else []))
+    listed = _dated(sorted((one for one in every if one.end > since), key=lambda one: one.start), zone)
+    unscored = [found.slot.name for found in analysis.slots if not len(found.scored.starts)]
+    nothing = f"Nothing was found{f', with the {spoken_list(unscored)} not yet judged' * bool(unscored)}."
+    parts = (plain(doubt, "yellow") for doubt in analysis.doubts)
+    body = Group(listed or plain(f"{nothing} That does not show that all is well."), *parts)
+    return f"Odd or missing from {full_date(local_date(since, zone))} on", body
 
 
 def _dated(findings: Iterable[Outlier | Missing], zone: dt.tzinfo) -> Table | None:
@@ -98,7 +99,7 @@ def _dated(findings: Iterable[Outlier | Missing], zone: dt.tzinfo) -> Table | No
 def _usual(patterns: Sequence[Pattern], of: str) -> Table | None:
     table = hanging_table(labels=1)
     for pattern in patterns[:_PATTERNS]:
-        names = spoken_list([spoken_name(name) for name in pattern.appliances])
+        names = spoken_names(pattern.appliances)
         table.add_row(f"{pattern.support:4.0%} {of} ", plain(f"{capitalised(pattern.activity)}: {names}"))
     return table if table.row_count else None
 
@@ -123,7 +124,7 @@ def _kappas(analysis: Analysis) -> RenderableType | None:
 
 
 def _grid(headings: Sequence[str], rows: list[list[str]]) -> Table | None:
-    table = Table("", box=None, pad_edge=False, collapse_padding=True, header_style="dim")
+    table = Table(Column(no_wrap=True), box=None, pad_edge=False, collapse_padding=True, header_style="dim")
     for heading in headings:
         table.add_column(heading, justify="right", overflow="fold")
     for row in rows:

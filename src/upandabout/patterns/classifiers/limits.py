@@ -20,8 +20,8 @@ def why_not_train(training: Examples, later: Examples) -> str | None:
         reason = "no appliance was on"
     elif appliances < LEAST_APPLIANCES:
         reason = (
-            f"with only {spoken_count(int(appliances), 'appliance')} in use there are so few combinations "
-            f"that a score would mean nothing, and at least {LEAST_APPLIANCES} are needed"
+            f"with only {spoken_count(int(appliances), 'appliance')} in use at that time of day, "
+            f"a score would mean nothing, and at least {LEAST_APPLIANCES} are needed"
         )
     elif minutes < LEAST_MINUTES:
         reason = f"the training days have {_too_few(minutes, 'minute', 'of activity', LEAST_MINUTES)}"
@@ -50,7 +50,7 @@ def why_not_test_unseen(unseen: Examples) -> str | None:
         reason = "every later combination was seen in training, so the later days' scores measure only memory"
     elif len(unseen.rows) < LEAST_COMBINATIONS:
         few = _too_few(len(unseen.rows), "combination", "not seen in training", LEAST_COMBINATIONS)
-        reason = f"the later days have {few}"
+        reason = f"the later days have {few}, so their scores measure little but memory"
     elif len(np.unique(unseen.labels)) == 1:
         reason = "they all have the same activity, so there is nothing to tell apart"
     else:

@@ -18,8 +18,8 @@ def standing_lapses(missing: Iterable[Missing], slot_ends: Times, wait: int) -> 
     """
     missed: dict[str, list[int]] = defaultdict(list)
     for lapse in missing:
-        for activity in lapse.activities:
-            missed[activity] += lapse.slot_ends
+        for activity, noticed in zip(lapse.activities, lapse.noticed, strict=True):
+            missed[activity] += [end for end in lapse.slot_ends if end >= noticed]
     standing: dict[int, int] = defaultdict(int)
     for ends in missed.values():
         runs = Alarms.of_runs(np.isin(slot_ends, ends), slot_ends + wait)

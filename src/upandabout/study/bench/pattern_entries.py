@@ -6,13 +6,12 @@ from functools import lru_cache
 import numpy as np
 
 from upandabout.model.arrays import Times
-from upandabout.model.clock import DAY, HOUR, MINUTE
+from upandabout.model.clock import HOUR, MINUTE
 from upandabout.model.errors import InputError
 from upandabout.model.findings import Assessment
-from upandabout.patterns.missing import find_missing
 from upandabout.patterns.model import Judgement, fit
 from upandabout.patterns.options import THRESHOLD
-from upandabout.patterns.slots import SLOTS, slot_around, slot_bounds
+from upandabout.patterns.slots import slot_around
 from upandabout.study.bench.alarms import Alarms
 from upandabout.study.bench.entries import Entry
 from upandabout.study.bench.lapses import standing_lapses
@@ -75,15 +74,10 @@ class PatternMethod:
         return Alarms.at(told[told <= run.assessment.end])
 
     def _lapses(self, run: Run, _: float | None) -> Alarms:
-        model, table, last = (
-            self._model,
-            self._judged(run).observed.lingering,
-            run.assessment.end - self._wait,
-        )
-        days = table.clock.days(self._replay.start - DAY, last)
+        last = run.assessment.end - self._wait
         pairs: list[tuple[int, int]] = []
-        for slot in range(len(SLOTS)):
-            missing = find_missing(table, model.labels, model.sight, slot, model.until)
-            ends = slot_bounds(table.clock, days, slot)[1]
-            pairs += standing_lapses(missing, ends[ends <= last], self._wait)
+        for slot in self._judged(run).attendance:
+            pairs += standing_lapses(
+                slot.missing(self._model.until), slot.ends[slot.ends <= last], self._wait
+            )
         return Alarms.of_pairs(sorted(pairs))
