@@ -62,6 +62,7 @@ def ratios(file: Path, has_appliances: bool) -> dict[str, float]:
         "assess --summary": command("assess", "--summary", file.with_suffix(".html")) / whole,
         **{f"assess {option}": command("assess", "--json", *option.split()) / whole for option in options},
         "events --json": command("events", "--json") / whole,
+        "patterns --json": command("patterns", "--json") / whole,
         "evaluate, 5 falls": command("evaluate", "--scenario", "fall", "--trials", 5) / whole,
         "read(path)": seconds(partial(upandabout.read, file, ZONE)) / inside,
         "assess(path)": seconds(partial(upandabout.assess, file, ZONE)) / inside,

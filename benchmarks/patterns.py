@@ -25,13 +25,17 @@ PLANTABLE = [
 def rates(found: Assessment) -> str:
     default, published = (analyse(found, Options(as_published)).slots for as_published in (False, True))
     weeks = sum(slot.minutes for slot in default) / (7 * 1440)
+    fixed = analyse(found, Options(train_until=found.days[min(len(found.days) // 2, 122)].date)).slots
+    fixed_weeks = sum((slot.scored.ends - slot.scored.starts).sum() for slot in fixed) / (7 * 86_400)
+    later = sum(len(slot.outliers) for slot in fixed) / fixed_weeks
     odd, missing = (
         sum(len(getattr(slot, name)) for slot in default) / weeks for name in ("outliers", "missing")
     )
     share = sum(len(slot.outliers) for slot in published) / sum(slot.minutes for slot in published)
     highest = max(slot.scored.scores.max() for slot in published)
     return (
-        f"{odd:.1f} odd and {missing:.1f} missing a week; as published {share:.2%} odd, up to {highest:.2f}"
+        f"a week: {odd:.1f} odd ({later:.1f} after a fixed fit), {missing:.1f} missing; "
+        f"as published: {share:.2%} odd, up to {highest:.2f}"
     )
 
 

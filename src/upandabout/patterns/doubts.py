@@ -25,12 +25,13 @@ def _on_stillness(judgement: Judgement) -> Iterator[str]:
 
 
 def _on_sight(judgement: Judgement) -> Iterator[str]:
-    table, since = judgement.observed.table, lately_from(judgement)
+    whole, since = judgement.observed.table, lately_from(judgement)
+    table = whole[whole.ends > since]
     seconds = max(judgement.observed.assessment.end - since, MINUTE)
-    lately = table.minutes * MINUTE * (table.ends > since)
+    lately = table.minutes * MINUTE
     if (share := round(lately.sum() / seconds, 2)) < 0.9:
         yield f"Of late, only {share:.0%} of the time could be judged; the rest was unseen or declared away."
-    if lost := table.names(table.on.any(axis=0) & (2 * lately @ table.seen < lately.sum())):
+    if lost := table.names(whole.on.any(axis=0) & (2 * lately @ table.seen < lately.sum())):
         yield f"Of late, mostly out of sight: {spoken_names(lost)}."
 
 

@@ -10,7 +10,7 @@ from upandabout.model.activities import Purpose, name_pattern, purpose_of
 from upandabout.model.arrays import Flags
 from upandabout.model.phrases import DESCRIBED_LOAD, the_name
 from upandabout.model.settings import Settings
-from upandabout.patterns.rows import as_numbers
+from upandabout.patterns.rows import as_numbers, distinct_rows
 
 NO_ACTIVITY = "no activity"
 LIGHTS = "having lights on"
@@ -105,10 +105,11 @@ class Labels:
 
     def going_on(self, on: Flags) -> Flags:
         """[row, activity], from [row, appliance]."""
-        going = np.zeros((len(on), len(self.activities)), bool)
+        first, which = distinct_rows(on)
+        on, going = on[first], np.zeros((len(first), len(self.activities)), bool)
         for rule, columns in zip(self._rules, self._columns, strict=True):
             going[:, rule.activity] |= on[:, columns].all(axis=1)
-        return going
+        return going[which]
 
     def _foremost(self, on: int) -> list[int]:
         """One activity, or two at once. An appliance counts towards one rule only."""

@@ -59,7 +59,7 @@ class Attendance(NamedTuple):
         # Lights by day are the weather's doing, and a load without a name may be given another tomorrow.
         ignored = labels.unnamed | (labels.is_among(LIGHTS) & (SLOTS[slot].name != "night"))
         names = {labels.spoken(place, slot): place for place in np.flatnonzero(~ignored).tolist()}
-        lived_in = np.isin(days, whole.days[np.any(whole.on, axis=1)])
+        lived_in = np.isin(days, whole.days[whole.is_busy])
         by_name = [{name: flags[over, place] for name, place in names.items()} for flags in (done, seen)]
         return cls(slot, days[over], starts[over], ends[over], lived_in[over], *by_name)
 

@@ -54,13 +54,13 @@ def fit(assessment: Assessment, as_published: bool, until: int) -> tuple[Model, 
     sight = Sight.of(table, labels)
     space, placed = (ByAppliance if as_published else ByRarity).fit(table, labels, sight)
     # The unheard-of stays out of what is usual, or a few odd nights would vouch for each other.
-    ordinary = (placed.points < UNHEARD_OF).all(axis=1)
+    ordinary = np.all(placed.points < UNHEARD_OF, axis=1)[placed.rows]
 
     def fit_slot(runs: Flags) -> OutlierModel | None:
         if len(np.unique(table.days[runs])) <= LEAST_DAYS:
             return None
         neighbours = _NEIGHBOURS_AS_PUBLISHED if as_published else _NEIGHBOURS
-        return OutlierModel(placed.points[runs], table.days[runs], neighbours)
+        return OutlierModel(placed.points, placed.rows[runs], table.days[runs], neighbours)
 
     slots = tuple(fit_slot(ordinary & (table.slots == slot)) for slot in range(len(SLOTS)))
     return Model(as_published, until, choice, names, labels, sight, space, slots), observed, placed
@@ -91,15 +91,18 @@ class Judgement:
         minutes = table.minutes * (table.slots == slot)
         runs = np.flatnonzero((minutes > 0) & (table.starts >= self.since) & (fitted is not None))
         found = (
-            fitted.predict(self.placed.points[runs]) if fitted and len(runs) else (no_times(), np.zeros(0))
+            fitted.predict(self.placed.points, self.placed.rows[runs])
+            if fitted and len(runs)
+            else (no_times(), np.zeros(0))
         )
         return Scored(table.starts[runs], table.ends[runs], (minutes.cumsum() - minutes)[runs], *found)
 
     def outliers(self, threshold: float) -> list[list[Outlier]]:
         """For each slot, in order of time."""
         find = odd_minutes if self.model.as_published else odd_episodes
-        labels, out_of_place = self.model.labels, self.placed.out_of_place
-        found = [list(find(self.observed, labels, each, threshold, out_of_place)) for each in self.scored]
+        found = [
+            list(find(self.observed, self.model.labels, each, threshold, self.placed)) for each in self.scored
+        ]
         return found if self.model.as_published else without_repeats(found)
 
     @cached_property

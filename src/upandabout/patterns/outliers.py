@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from upandabout.model.arrays import Flags
 from upandabout.model.clock import MINUTE
 from upandabout.patterns.found import Outlier, Scored
 from upandabout.patterns.labels import Labels
 from upandabout.patterns.observed import Observed
+from upandabout.patterns.points import Placed
 from upandabout.patterns.rarity import has_become_ordinary
 from upandabout.patterns.reasons import at_time, how_rare, since_when
 from upandabout.patterns.table import MinuteTable
@@ -32,14 +32,14 @@ def _outlier(table: MinuteTable, labels: Labels, run: int, scored: Scored, place
 
 
 def odd_minutes(
-    observed: Observed, labels: Labels, scored: Scored, threshold: float, out_of_place: Flags
+    observed: Observed, labels: Labels, scored: Scored, threshold: float, placed: Placed
 ) -> Iterator[Outlier]:
     table = observed.table
     runs = table.starts.searchsorted(scored.starts)
     for place in np.flatnonzero(scored.scores > threshold).tolist():
         first = _outlier(table, labels, runs[place], scored, place)
         for minute, start in enumerate(range(first.start, first.end, MINUTE)):
-            reason = f"{at_time(table, out_of_place[runs[place]], start)}; unlike the slot's other patterns."
+            reason = f"{at_time(table, placed.blamed(runs[place]), start)}; unlike the slot's other patterns."
             yield first._replace(id=first.id + minute, start=start, end=start + MINUTE, reason=reason)
 
 
@@ -54,22 +54,22 @@ def without_repeats(by_slot: list[list[Outlier]]) -> list[list[Outlier]]:
 
 
 def odd_episodes(
-    observed: Observed, labels: Labels, scored: Scored, threshold: float, out_of_place: Flags
+    observed: Observed, labels: Labels, scored: Scored, threshold: float, placed: Placed
 ) -> Iterator[Outlier]:
     table = observed.table
     runs = table.starts.searchsorted(scored.starts)
-    odd = np.flatnonzero((scored.scores > threshold) & table.on[runs].any(axis=1))
+    odd = np.flatnonzero((scored.scores > threshold) & table.is_busy[runs])
     if not len(odd):
         return
     anyones = observed.anyones
     same_runs = anyones.starts.searchsorted(scored.starts, "right") - 1
     # A model that was fitted long ago would call a new habit odd every day.
-    odd = odd[~has_become_ordinary(anyones, same_runs[odd], out_of_place[runs[odd]])]
+    odd = odd[~has_become_ordinary(anyones, same_runs[odd], placed.blamed(runs[odd]))]
     breaks = np.flatnonzero(scored.starts[odd[1:]] - scored.ends[odd[:-1]] > _PAUSE) + 1
     for places in np.split(odd, breaks) if len(odd) else ():
         oddest = int(places[scored.scores[places].argmax()])
         run = int(runs[oddest])
-        named = out_of_place[run]
+        named = placed.blamed(run)
         since = int(scored.starts[places[table.on[runs[places]][:, named].all(axis=1).argmax()]])
         yield _outlier(table, labels, run, scored, oddest)._replace(
             start=int(scored.starts[places[0]]),

@@ -7,8 +7,8 @@ import numpy as np
 from upandabout.model.arrays import Flags, Floats, Ints
 from upandabout.patterns.labels import LIGHTS, MUSIC, TELEVISION, UNATTENDED, Labels
 from upandabout.patterns.outlier_model import CATEGORY
-from upandabout.patterns.rarity import NEVER, RARE, Counts, count_days, days_together
-from upandabout.patterns.rows import distinct_rows
+from upandabout.patterns.rarity import NEVER, RARE, Counts, count_days, days_together, hours_of
+from upandabout.patterns.rows import distinct_rows, packed
 from upandabout.patterns.sight import Sight
 from upandabout.patterns.table import MinuteTable
 
@@ -16,9 +16,16 @@ _EVERYDAY_SHARE = 0.5
 
 
 class Placed(NamedTuple):
+    """Runs that are alike share a row."""
+
     points: Floats
     out_of_place: Flags
-    """[run, appliance]: those to blame, should the run prove odd."""
+    """[row, appliance]: those to blame, should it prove odd."""
+    rows: Ints
+    """By run."""
+
+    def blamed(self, runs: int | Ints) -> Flags:
+        return self.out_of_place[self.rows[runs]]
 
 
 class ByAppliance(NamedTuple):
@@ -33,10 +40,10 @@ class ByAppliance(NamedTuple):
         return space, space.place(table)
 
     def place(self, table: MinuteTable) -> Placed:
-        on = table.on | (~table.seen & self.mostly_on)
-        first, which = distinct_rows(on)
-        points = np.hstack([on[first], CATEGORY * self.labels.foremost(on[first])], dtype=np.float32)
-        return Placed(points[which], table.on & ~self.mostly_on)
+        first, which = distinct_rows(np.hstack([table.on, ~table.seen & self.mostly_on]))
+        on = table.on[first] | (~table.seen[first] & self.mostly_on)
+        points = np.hstack([on, CATEGORY * self.labels.foremost(on)], dtype=np.float32)
+        return Placed(points, on & ~self.mostly_on, which)
 
 
 class ByRarity(NamedTuple):
@@ -56,14 +63,14 @@ class ByRarity(NamedTuple):
         seen = _columns(table.seen, sight.of_activities(table.seen), labels)
         earlier, by_hour = count_days(table, going, seen)
         space = cls(labels, by_hour, days_together(table), len(np.unique(table.days)))
-        return space, space._placed(table, going * earlier.rarity, own_days=1)
+        return space, space._placed(table, going * earlier.rarity[hours_of(table)], own_days=1)
 
     def place(self, table: MinuteTable) -> Placed:
         going = _columns(table.on, self.labels.going_on(table.on), self.labels)
         return self._placed(table, going * self.by_hour.rarity[table.hours % 24], own_days=0)
 
     def _placed(self, table: MinuteTable, rarity: Ints, own_days: int) -> Placed:
-        first, which = distinct_rows(np.hstack([table.on, rarity], dtype=np.int8))
+        first, which = distinct_rows(np.hstack([packed(table.on), rarity.view(np.uint8)]))
         on, serving = table.on[first], self.labels.serving
         is_task = np.any(serving[:, ~self.labels.is_among(LIGHTS)], axis=1)
         of_appliance, of_activity, being_up = np.split(rarity[first], [on.shape[1], -1], axis=1)
@@ -81,8 +88,7 @@ class ByRarity(NamedTuple):
         blamed = on & (_any(rarest, serving.T) | ((being_up >= RARE) & is_task) | paired)
         points = np.column_stack([going + of_activity, being_up, pairing])
         return Placed(
-            points.astype(np.float32)[which],
-            np.where(np.any(blamed, axis=1, keepdims=True), blamed, on)[which],
+            points.astype(np.float32), np.where(np.any(blamed, axis=1, keepdims=True), blamed, on), which
         )
 
     def _pairing(self, on: Flags, rare: Flags, own_days: int) -> tuple[Ints, Flags]:

@@ -32,45 +32,44 @@ class Counts(NamedTuple):
         )
 
 
-def _by_hour(flags: Flags, hours: Ints) -> Flags:
-    grid = np.zeros((hours.max(initial=0) // 24 * 24 + 24, flags.shape[1]), bool)
-    runs, columns = np.nonzero(flags)
-    grid[hours[runs], columns] = True
-    return grid
+def hours_of(table: MinuteTable) -> Ints:
+    """Each run's, from the midnight before the first."""
+    return np.asarray(table.hours - table.hours[:1].sum() // 24 * 24)
 
 
 def count_days(table: MinuteTable, going: Flags, seen: Flags) -> tuple[Counts, Counts]:
-    """[run, column] over the days before each run's, and [hour, column] over all of them."""
-    hours = table.hours - table.hours[:1].sum() // 24 * 24
-    within = _by_hour(going, hours)
+    """[`hours_of`, column] over the days before that hour's, and [hour of the day, column] over all."""
+    hours = hours_of(table)[table.hour_firsts]
+    days, columns = hours.max(initial=0) // 24 + 1, going.shape[1]
+    within, in_sight = np.zeros((2, days * 24, columns), bool)
+    within[hours], in_sight[hours] = table.in_each_hour(going), table.in_each_hour(seen)
     near = within.copy()
     near[1:] |= within[:-1]
     near[:-1] |= within[1:]
-    shape = (len(within) // 24, 24, going.shape[1])
     # An empty home says nothing about what is done when.
-    lived_in = np.isin(np.arange(shape[0]), hours[np.any(table.on, axis=1)] // 24)[:, None, None]
-    own = np.array([_by_hour(seen, hours) | near, near]).reshape(2, *shape) & lived_in
-    totals = own.cumsum(axis=1, dtype=np.int32)
-    last = np.maximum(np.arange(own.shape[1])[:, None, None], (totals[0, :-1] <= ENOUGH_DAYS).sum(axis=0))
-    others = np.take_along_axis(totals, last[None], axis=1) - own
-    return Counts(*others[:, hours // 24, hours % 24]), Counts(*totals[:, -1])
+    lived_in = np.isin(np.arange(days), hours[np.logical_or.reduceat(table.is_busy, table.hour_firsts)] // 24)
+    own = np.array([in_sight | near, near]).reshape(2, days, 24, columns) & lived_in[:, None, None]
+    totals = own.cumsum(axis=1, dtype=np.int16)
+    enough = (totals[0, :-1] <= ENOUGH_DAYS).sum(axis=0)
+    others = np.maximum(totals, np.take_along_axis(totals, enough[None, None], axis=1)) - own
+    return Counts(*others.reshape(2, days * 24, columns)), Counts(*totals[:, -1].copy())
 
 
 def has_become_ordinary(table: MinuteTable, runs: Ints, appliances: Flags) -> Flags:
     """Whether each run's `appliances` have by then often been on together near that hour."""
-    ordinary = np.zeros(len(runs), bool)
+    ordinary, hours = np.zeros(len(runs), bool), hours_of(table)[runs]
     first, which = distinct_rows(appliances)
     for number, chosen in enumerate(appliances[first]):
         going, seen = (np.all(flags[:, chosen], axis=1, keepdims=True) for flags in (table.on, table.seen))
-        earlier = Counts(*(days[runs[which == number], 0] for days in count_days(table, going, seen)[0]))
+        earlier = Counts(*(days[hours[which == number], 0] for days in count_days(table, going, seen)[0]))
         ordinary[which == number] = (earlier.going >= _HABIT_DAYS) & (earlier.rarity < RARE)
     return ordinary
 
 
 def days_together(table: MinuteTable) -> Ints:
     """[appliance, appliance]: the days on which both were on in the same minute."""
-    days = np.split(table.on.astype(np.float32), np.flatnonzero(np.diff(table.days)) + 1)
+    days = np.split(table.on, np.flatnonzero(np.diff(table.days)) + 1)
     together = np.zeros((len(table.appliances),) * 2, int)
-    for on in days:
+    for on in (day.astype(np.float32) for day in days):
         together += on.T @ on > 0
     return together

@@ -58,7 +58,7 @@ def how_rare(table: MinuteTable, appliances: Flags, run: int) -> str:
         days_seen = days_seen[:ENOUGH_DAYS]
         others, ever = f"the first {spoken_count(len(days_seen), 'other day')}", "before or since"
         in_slot &= table.days != table.days[run]
-    how = "together " * bool(appliances.sum() > 1 and table.on[in_slot][:, appliances].any(axis=0).all())
+    how = "together " * bool(appliances.sum() > 1 and table.on[:, appliances][in_slot].any(axis=0).all())
     if not (in_slot & together).any():
         return f"never seen {how}{SLOTS[table.slots[run]].during} {ever}"
     if days := np.isin(days_seen, days_on[near & together]).sum():

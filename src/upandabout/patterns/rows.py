@@ -1,5 +1,6 @@
 """Tables whose rows repeat heavily."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ VAST = 1e150
 def distinct_rows(table: NDArray[Any]) -> tuple[Ints, Ints]:
     """Where each distinct row first stands, in that order; and which of them each row is."""
     if table.dtype == bool:
-        table = _packed(table)
+        table = packed(table)
     table = np.ascontiguousarray(table)
     width = table.shape[1] * table.itemsize
     keys = table.view(np.uint64 if width == 8 else f"V{width}").ravel()
@@ -26,15 +27,22 @@ def distinct_rows(table: NDArray[Any]) -> tuple[Ints, Ints]:
     return np.flatnonzero(changes)[first[order]], order.argsort()[which][changes.cumsum() - 1]
 
 
-def _packed(table: Flags) -> NDArray[np.uint8]:
-    packed = np.zeros((len(table), table.shape[1] // 64 * 8 + 8), np.uint8)
-    packed[:, : -(-table.shape[1] // 8)] = np.packbits(table, axis=1, bitorder="little")
-    return packed
+def packed(table: Flags) -> NDArray[np.uint8]:
+    """Eight columns to a byte, in rows of whole 64-bit words."""
+    bits = np.zeros((len(table), table.shape[1] // 64 * 8 + 8), np.uint8)
+    bits[:, : -(-table.shape[1] // 8)] = np.packbits(table, axis=1, bitorder="little")
+    return bits
+
+
+def wordwise(operation: Callable[[NDArray[np.uint64]], NDArray[np.uint64]], table: Flags) -> Flags:
+    """A bitwise operation down the rows, on 64 columns at once."""
+    words = operation(packed(table).view(np.uint64))
+    return np.unpackbits(words.view(np.uint8), axis=1, count=table.shape[1], bitorder="little").view(bool)
 
 
 def as_numbers(table: Flags) -> list[int]:
     """Each row as a set of bits, with the first column lowest."""
-    return [int.from_bytes(row, "little") for row in map(bytes, _packed(table))]
+    return [int.from_bytes(row, "little") for row in map(bytes, packed(table))]
 
 
 def places_in(bits: int) -> list[int]:

@@ -10,7 +10,7 @@ import numpy as np
 from upandabout.model.arrays import Flags, Ints, Times, merged_times
 from upandabout.model.clock import HOUR, MINUTE, Clock
 from upandabout.model.spans import Spans
-from upandabout.patterns.rows import distinct_rows
+from upandabout.patterns.rows import distinct_rows, wordwise
 from upandabout.patterns.slots import day_and_slot, slot_bounds
 
 
@@ -73,6 +73,20 @@ class MinuteTable:
         return day_and_slot(self.hours * HOUR)[1]
 
     @cached_property
+    def hour_firsts(self) -> Ints:
+        """The first run of each hour."""
+        return np.flatnonzero(np.diff(self.hours, prepend=-1))
+
+    @cached_property
+    def is_busy(self) -> Flags:
+        """By run: whether anything is on."""
+        return np.asarray(self.on.any(axis=1))
+
+    def in_each_hour(self, flags: Flags) -> Flags:
+        """Whether any of its runs has the flag."""
+        return wordwise(lambda words: np.bitwise_or.reduceat(words, self.hour_firsts), flags)
+
+    @cached_property
     def combinations(self) -> tuple[Flags, Ints]:
         """The distinct rows, and which of them each run is."""
         first, which = distinct_rows(self.on)
@@ -122,7 +136,7 @@ def lay_out(
         for column, spans in enumerate(columns):
             within = spans.within(start, end)
             steps[edges.searchsorted(np.append(within.starts, within.ends)), column] = True
-        return np.logical_xor.accumulate(steps[:-2])
+        return wordwise(np.bitwise_xor.accumulate, steps[:-2])
 
     is_on = flags(on)
     table = MinuteTable(tuple(switchings), clock, edges[:-1], edges[1:], is_on, is_on | ~flags(unseen))
