@@ -48,6 +48,10 @@ def test_the_users_labels_replace_the_built_in_ones():
     assert label("kettle tv", activities=own, built_in_activities=False) == "making tea"
 
 
+def test_an_own_label_that_is_also_built_in_is_said_once():
+    assert label("kettle toaster", activities={"kettle": "making breakfast"}) == "making breakfast"
+
+
 def test_a_label_for_two_at_once_stands_alone():
     assert (
         label("iron tv kettle", activities={"iron, tv": "pressing while watching"})

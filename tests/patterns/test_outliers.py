@@ -119,7 +119,7 @@ def test_a_missing_breakfast_is_reported():
     )
     assert missing["reason"] == (
         "No sign of making breakfast or making a hot drink in the morning on Sunday 22 March; "
-        "each was seen on all 20 days before."
+        "each was seen on all 20 comparable days before."
     )
 
 

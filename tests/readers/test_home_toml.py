@@ -27,6 +27,7 @@ def test_the_example_in_the_manual(load):
             "coffee_machine": ChannelSettings(role="hand-operated", kind="thermostat", on_watts=500),
         },
         names={"2.1_kw_cycling": "oven"},
+        activities={"plug_5": "reading", "kettle_+_toaster": "having breakfast"},
         away=(
             Away(dt.date(2026, 8, 1), dt.date(2026, 8, 14)),
             Away(dt.datetime(2026, 9, 3, 9), dt.datetime(2026, 9, 4, 17, 30)),

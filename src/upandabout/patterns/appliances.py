@@ -81,13 +81,10 @@ class Appliances:
 
     def as_published(self, name: str) -> Switching:
         """Sensing takes a router's steady draw for standby, but to the paper it is on."""
-        channel, on, blind = (
-            self.channels[name],
-            self._spans(self._uses[name]),
-            self._blind(self.channels[name]),
-        )
+        channel = self.channels[name]
+        blind = self._blind(channel)
         never_rests = channel.role == "automatic" and (channel.standby_watts or 0) >= _ALWAYS_ON_WATTS
-        return Switching(~blind if never_rests else on, blind)
+        return Switching(~blind if never_rests else self._spans(self._uses[name]), blind)
 
     @cached_property
     def _unnamed(self) -> Spans:

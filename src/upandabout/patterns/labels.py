@@ -125,7 +125,7 @@ class Labels:
         return (chosen or list(found))[:2]
 
     def _label(self, on: int, slot: int) -> str:
-        parts = [self.spoken(activity, slot) for activity in self._foremost(on)]
+        parts = list(dict.fromkeys(self.spoken(activity, slot) for activity in self._foremost(on)))
         return parts[0] if " while " in "".join(parts) else " while ".join(parts) or NO_ACTIVITY
 
     def of_names(self, appliances: Collection[str], slot: int) -> str:

@@ -118,5 +118,5 @@ class Attendance(NamedTuple):
         how_often = "all" if times == of_days else f"{'at least ' * (len(lapses) > 1)}{times} of"
         return (
             f"No sign of {' or '.join(lapse.activity for lapse in lapses)} {SLOTS[self.slot].during} {when}; "
-            f"{'each' if len(lapses) > 1 else 'it'} was seen on {how_often} {of_days} days before."
+            f"{'each' if len(lapses) > 1 else 'it'} was seen on {how_often} {of_days} comparable days before."
         )

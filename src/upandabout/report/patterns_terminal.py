@@ -14,6 +14,7 @@ from upandabout.patterns.classifiers.scores import Scores
 from upandabout.patterns.doubts import lately_from
 from upandabout.patterns.found import Missing, Outlier, Pattern, SlotFindings
 from upandabout.patterns.slots import SLOTS
+from upandabout.report.activity_habits import slot_limits
 from upandabout.report.terminal_parts import Section, bullets, hanging_table, plain, print_sections
 from upandabout.report.wording import full_date, short_date
 
@@ -135,8 +136,8 @@ def _grid(headings: Sequence[str], rows: list[list[str]]) -> Table | None:
 def _cannot(analysis: Analysis) -> Iterator[str]:
     """What holds for several slots is said once."""
     slots: dict[str, list[str]] = defaultdict(list)
+    yield from slot_limits(analysis)
     for found, comparison in zip(analysis.slots, analysis.classifiers, strict=True):
-        yield from found.cannot
         for sentence in comparison.cannot:
             slots[sentence].append(found.slot.name)
     for sentence, names in slots.items():
