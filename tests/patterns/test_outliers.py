@@ -165,7 +165,7 @@ def test_a_habit_that_could_not_be_checked_is_named():
 def test_a_timer_is_neither_odd_nor_a_habit_and_that_is_said():
     found = find_patterns(with_timer(watts(uses()), "stereo", 2, 1, watts=60.0), ZONE)
     assert found.outliers.is_empty()
-    assert "Mostly used by a timer or a carer, which does not count: stereo." in found.notes
+    assert "Most uses were no sign of life, as with a timer or a carer: stereo." in found.notes
 
 
 def test_what_stays_on_is_not_said_to_have_been_switched_on():

@@ -37,7 +37,7 @@ def home_limits(judgement: Judgement) -> Iterator[str]:
             if names:
                 yield f"Left out as {why}: {spoken_names(names)}."
         if doubted := spoken_names(filter(observed.appliances.is_mostly_doubted, model.names)):
-            yield f"Mostly used by a timer or a carer, which does not count: {doubted}."
+            yield f"Most uses were no sign of life, as with a timer or a carer: {doubted}."
     if late := sorted(observed.appliances.channels.keys() - set(chain(*model.choice))):
         yield f"Left out as first seen after the days that were fitted: {spoken_names(late)}."
     if strangers := ", ".join(model.labels.strangers):
