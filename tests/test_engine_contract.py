@@ -139,7 +139,7 @@ def random_cuts(recording, count, seed):
 @pytest.mark.parametrize("case", CASES)
 def test_any_chunking_gives_identical_findings_and_state(case):
     frame, settings = CASES[case]()
-    recording = read_frame(frame, "home", ZONE)
+    recording = read_frame(frame, "home", Settings(ZONE.key))
     state, whole = in_chunks(recording, settings, [])
     assert {alert.kind for alert in whole.alerts.values()} >= {"no_activity"}
     assert case == "switch-ons" or any(alert.kind == "left_on" for alert in whole.alerts.values())
@@ -154,7 +154,7 @@ def test_any_chunking_gives_identical_findings_and_state(case):
 
 def test_changes_over_many_months_are_the_same_in_any_chunks():
     settings = replace(SETTINGS, routine_accepted=(at(345).date(),))
-    recording = read_frame(changing_home(), "home", ZONE)
+    recording = read_frame(changing_home(), "home", Settings(ZONE.key))
     state, whole = in_chunks(recording, settings, [])
     assert {alert.kind for alert in whole.alerts.values()} >= {"routine_change", "night_activity"}
     endings = {(change.kind, change.ended_at is None, change.accepted) for change in whole.changes.values()}
@@ -175,7 +175,7 @@ def test_changes_over_many_months_are_the_same_in_any_chunks():
 )
 def test_real_homes_in_chunks_match_assess(name, timezone):
     settings = Settings(timezone)
-    recording = read_path(REAL_HOMES / f"{name}.csv.gz", settings.zone)
+    recording = read_path(REAL_HOMES / f"{name}.csv.gz", settings)
     assessment = assess_recording(recording, settings)
     _, findings = in_chunks(recording, settings, random_cuts(recording, 25, 3))
     assert by_key(findings.changes) == assessment.changes
@@ -183,14 +183,14 @@ def test_real_homes_in_chunks_match_assess(name, timezone):
 
 
 def test_the_deadline_needs_no_reading_to_pass():
-    recording = read_frame(home(20).watts, "home", ZONE)
+    recording = read_frame(home(20).watts, "home", Settings(ZONE.key))
     state, _ = advance(State(Settings(ZONE.key)), recording.readings, recording.end + 1)
     _, findings = advance(state, Readings(), recording.end + DAY)
     assert [alert.kind for alert in findings.alerts.values()] == ["cannot_see"]
 
 
 def test_a_late_reading_revises_its_own_day():
-    recording = read_frame(home(20).watts.filter(between(at(0), at(19, "18:00"))), "home", ZONE)
+    recording = read_frame(home(20).watts.filter(between(at(0), at(19, "18:00"))), "home", Settings(ZONE.key))
     until, missing = recording.end + 1, [int(at(19, clock).timestamp()) for clock in ("07:00", "08:30")]
     early, late = recording.readings.known_within(0, missing[0]), recording.readings.known_within(*missing)
     state, _ = advance(
@@ -202,14 +202,16 @@ def test_a_late_reading_revises_its_own_day():
 
 
 def test_readings_for_a_closed_day_are_refused_not_dropped():
-    recording = read_frame(home(20).watts, "home", ZONE)
+    recording = read_frame(home(20).watts, "home", Settings(ZONE.key))
     state, _ = advance(State(Settings(ZONE.key)), recording.readings, recording.end + 1)
     with pytest.raises(ValueError, match="closed day"):
         advance(state, recording.readings.known_within(0, recording.end - 3 * DAY), recording.end + 2)
 
 
 def test_the_state_stops_growing():
-    recording = read_frame(home(900, step_s=120).watts.select("time", *BY_HAND[:3], "fridge"), "home", ZONE)
+    recording = read_frame(
+        home(900, step_s=120).watts.select("time", *BY_HAND[:3], "fridge"), "home", Settings(ZONE.key)
+    )
     state, start, sizes = State(Settings(ZONE.key)), 0, []
     for day in (420, 880):
         until = int(at(day, "12:00").timestamp())

@@ -7,39 +7,60 @@ from pathlib import Path
 import numpy as np
 
 from upandabout.engine import assess_recording
+from upandabout.model.account import Measure
 from upandabout.model.clock import local_date
 from upandabout.model.errors import InputError
 from upandabout.model.findings import Assessment
 from upandabout.model.phrases import spoken_list
 from upandabout.model.readings import Recording
 from upandabout.model.settings import Settings
+from upandabout.readers.finding import FoundHome
 from upandabout.readers.home_toml import find_settings_file, load_settings
-from upandabout.readers.sources import Progress, read_frame, read_path
+from upandabout.readers.parts import Progress
+from upandabout.readers.refusals import refusal
+from upandabout.readers.sources import one_home, read_found, read_frame
 from upandabout.sensing.kinds import suggested_by
 
 _READING_SHARE = 0.6
 _MOST_KILOWATTS = 15
 
 
+def located(source: object, home: str | None = None) -> object:
+    """A path becomes the one home in it, or the one of that name. A frame stays as it is."""
+    if isinstance(source, Path):
+        return one_home(source, home)
+    if home is not None and not isinstance(source, FoundHome):
+        raise InputError("home chooses among the homes in a path; filter the frame instead")
+    return source
+
+
 def read_home(
-    source: object, config: Path | None, overrides: Mapping[str, object], progress: Progress | None = None
+    source: object,
+    config: Path | None,
+    overrides: Mapping[str, object],
+    progress: Progress = lambda share: None,
 ) -> tuple[Recording, Settings]:
-    """`source` is a Path or a frame."""
-    if not isinstance(source, Path):
+    """`source` is a Path, a FoundHome or a frame."""
+    source = located(source)
+    if not isinstance(source, FoundHome):
         settings = load_settings(config, overrides)
-        return read_frame(source, "home", settings.zone), settings
+        return read_frame(source, "home", settings), settings
     config = config or find_settings_file(source)
-    try:
-        settings = load_settings(config, overrides)
-    except InputError as error:
-        # Each home may have its own time zone, so say which one lacks it.
-        if "time zone" in str(error) and not (config and str(config) in str(error)):
-            raise InputError(f"{source}: {error}") from None
-        raise
-    recording = read_path(source, settings.zone, progress)
+    settings = settings_of(source, config, overrides)
+    recording = read_found(source, settings, progress)
     if config:
         recording = replace(recording, notes=(f"Settings were taken from {config.name}.", *recording.notes))
     return recording, settings
+
+
+def settings_of(home: FoundHome, file: Path | None, overrides: Mapping[str, object]) -> Settings:
+    try:
+        return load_settings(file, overrides, home.timezone)
+    except InputError as error:
+        # Each home may have its own time zone, so say which one lacks it.
+        if "time zone" in str(error) and not (file and str(file) in str(error)):
+            raise refusal(home.place, str(error)) from None
+        raise
 
 
 def assess_home(
@@ -68,7 +89,13 @@ def assess_read_home(
             notes=(*assessment.notes, *_on_unused_names(assessment), *_on_late_acceptance(assessment)),
         )
     except InputError as error:
-        raise InputError(f"{source if isinstance(source, Path) else 'the frame'}: {error}") from None
+        raise refusal(_place_of(source), str(error)) from None
+
+
+def _place_of(source: object) -> object:
+    if isinstance(source, FoundHome):
+        return source.place
+    return source if isinstance(source, Path) else "the frame"
 
 
 def _on_unused_names(assessment: Assessment) -> list[str]:
@@ -96,16 +123,16 @@ def require_usable(recording: Recording, settings: Settings) -> None:
 
 def _require_watts(recording: Recording) -> None:
     """Kilowatts read as watts would make a busy home look still."""
-    power = {name: series.watts for name, series in recording.readings.power.items() if len(series.watts)}
-    if any(watts.max() > _MOST_KILOWATTS for watts in power.values()):
+    guessed = [name for name, own in recording.account.measures.items() if Measure("W", "assumed") in own]
+    power = recording.readings.power
+    if any(power[name].watts.max(initial=0) > _MOST_KILOWATTS for name in guessed):
         return
-    for name, watts in power.items():
-        role, kind = suggested_by(name)
-        is_strong = role == "mains" or kind in ("brief", "thermostat", "programme")
-        if is_strong and watts.max() > max(0.5, 10 * float(np.median(watts))):
+    for name in guessed:
+        watts, is_strong = power[name].watts, suggested_by(name)[1] in ("brief", "thermostat", "programme")
+        if is_strong and len(watts) and watts.max() > max(0.5, 10 * float(np.median(watts))):
             raise InputError(
-                f"{name!r} never passes {watts.max():.3g}, so these look like kilowatts; give watts, "
-                f"or head each column as in '{name} (kW)'"
+                f"{name!r} never passes {watts.max():.3g}, so these look like kilowatts; say what they are "
+                f"with --unit, or head each column as in '{name} (kW)'"
             )
 
 

@@ -1,9 +1,9 @@
 from pathlib import Path
-from zoneinfo import ZoneInfo
 
 import pytest
 
 from upandabout.model.errors import InputError
+from upandabout.model.settings import Settings
 from upandabout.readers.sources import read_path
 
 
@@ -23,7 +23,7 @@ def read(write):
     """Reads a London home from a path, or from a file's content."""
 
     def read(source):
-        return read_path(source if isinstance(source, Path) else write(source), ZoneInfo("Europe/London"))
+        return read_path(source if isinstance(source, Path) else write(source), Settings("Europe/London"))
 
     return read
 

@@ -1,9 +1,9 @@
 import gzip
-from zoneinfo import ZoneInfo
 
 import pytest
 from readers.reader_samples import T, power, switch_ons
 
+from upandabout.model.settings import Settings
 from upandabout.readers.sources import read_path
 
 
@@ -122,5 +122,5 @@ def test_a_folder_with_nothing_to_read(refused, folder):
 def test_progress_follows_the_bytes_read(folder):
     files = {"labels.dat": "1 a\n2 b\n", "channel_1.dat": f"{T} 1\n", "channel_2.dat": f"{T} 1\n" * 3}
     shares = []
-    read_path(folder(files), ZoneInfo("UTC"), shares.append)
+    read_path(folder(files), Settings("UTC"), shares.append)
     assert shares == [0, 0.25, 1, 1]

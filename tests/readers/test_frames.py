@@ -9,6 +9,7 @@ import pytest
 from readers.reader_samples import at, power, switch_ons
 
 from upandabout.model.errors import InputError
+from upandabout.model.settings import Settings
 from upandabout.readers.sources import read_frame
 
 LONDON = ZoneInfo("Europe/London")
@@ -35,7 +36,7 @@ PANDAS = {
 @pytest.mark.parametrize("frame", PANDAS.values(), ids=PANDAS)
 def test_a_pandas_frame_and_its_parquet_file(read, tmp_path, frame):
     frame.to_parquet(tmp_path / "home[1].parquet")
-    assert power(read_frame(frame, "home", LONDON)) == EXPECTED
+    assert power(read_frame(frame, "home", Settings(LONDON.key))) == EXPECTED
     assert power(read(tmp_path / "home[1].parquet")) == EXPECTED
 
 
@@ -44,12 +45,14 @@ def test_a_pandas_frame_and_its_parquet_file(read, tmp_path, frame):
 def test_polars_frames(time_type, watts_type):
     times = pl.from_epoch(pl.Series([START, START + 10, START + 20])).dt.replace_time_zone("UTC")
     frame = pl.DataFrame({"time": times.cast(time_type), "kettle": pl.Series(WATTS).cast(watts_type)})
-    assert power(read_frame(frame, "home", LONDON)) == EXPECTED
-    assert power(read_frame(frame.lazy(), "home", LONDON)) == EXPECTED
+    assert power(read_frame(frame, "home", Settings(LONDON.key))) == EXPECTED
+    assert power(read_frame(frame.lazy(), "home", Settings(LONDON.key))) == EXPECTED
 
 
 def test_a_frame_of_switch_ons():
-    recording = read_frame(pd.DataFrame({"appliance": ["tv", "tv", "iron"]}, TIMES), "ann", LONDON)
+    recording = read_frame(
+        pd.DataFrame({"appliance": ["tv", "tv", "iron"]}, TIMES), "ann", Settings(LONDON.key)
+    )
     assert switch_ons(recording) == {"tv": [START, START + 10], "iron": [START + 20]}
     assert recording.home == "ann"
 
@@ -71,7 +74,7 @@ def test_a_frame_of_switch_ons():
 )
 def test_bad_frames(frame, words):
     with pytest.raises(InputError, match=f"the frame for ann.*{words}"):
-        read_frame(frame, "ann", LONDON)
+        read_frame(frame, "ann", Settings(LONDON.key))
 
 
 def test_slow_libraries_are_not_imported_unless_needed(write):
@@ -79,7 +82,7 @@ def test_slow_libraries_are_not_imported_unless_needed(write):
     script = f"""
 import pathlib, sys
 from upandabout.readers import home_toml, sources
-sources.read_path(pathlib.Path({str(path)!r}), home_toml.load_settings(None, {{"timezone": "UTC"}}).zone)
+sources.read_path(pathlib.Path({str(path)!r}), home_toml.load_settings(None, {{"timezone": "UTC"}}))
 print({{"pandas", "pyarrow", "pydantic"}} & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"

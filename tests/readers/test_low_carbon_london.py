@@ -1,11 +1,11 @@
 from pathlib import Path
-from zoneinfo import ZoneInfo
 
 import pandas as pd
 import polars as pl
 import pytest
 from readers.reader_samples import at, power
 
+from upandabout.model.settings import Settings
 from upandabout.readers.sources import read_frame
 
 REAL_HOMES = sorted((Path(__file__).parents[3] / "shared/data/london").glob("*.csv"))
@@ -51,6 +51,6 @@ def test_a_real_home_reads_as_in_pandas(read, path):
     watts = (pd.to_numeric(rows.iloc[:, 2], errors="coerce").groupby(times).first() * 2000).round(1).dropna()
     expected = {"mains": list(zip(watts.index.as_unit("s").asi8.tolist(), watts.tolist(), strict=True))}
     frames = rows, rows.assign(tstp=times.dt.tz_localize(None)).set_index("tstp"), pl.scan_csv(path)
-    for recording in read(path), *(read_frame(frame, "ann", ZoneInfo("Europe/London")) for frame in frames):
+    for recording in read(path), *(read_frame(frame, "ann", Settings("Europe/London")) for frame in frames):
         assert power(recording) == expected
         assert recording.readings.power["mains"].interval_s == 1800

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from readers.reader_samples import T, at, power
 
 from upandabout.model.errors import InputError
+from upandabout.model.settings import Settings
 from upandabout.readers.sources import read_frame
 
 quick = settings(
@@ -49,7 +50,7 @@ def test_wall_clock_stamps_survive_a_change_of_the_clocks(change, step, newest_f
     times = list(range(at(change[1]) - 10_000, at(change[1]) + 10_000, step))
     wall = [dt.datetime.fromtimestamp(time, zone).replace(tzinfo=None) for time in times]
     frame = pl.DataFrame({"time": wall, "tv": range(len(times))})
-    recording = read_frame(frame.reverse() if newest_first else frame, "home", zone)
+    recording = read_frame(frame.reverse() if newest_first else frame, "home", Settings(zone.key))
     assert power(recording) == {"tv": [(time, index) for index, time in enumerate(times)]}
 
 

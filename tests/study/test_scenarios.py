@@ -29,7 +29,7 @@ FORMS = {
 
 
 def recorded(frame):
-    return read_frame(frame, "ann", ZONE)
+    return read_frame(frame, "ann", Settings(ZONE.key))
 
 
 @cache
@@ -292,7 +292,7 @@ def test_what_cannot_apply_is_refused(name, frame, start, complaint):
 @needs_real_homes
 @pytest.mark.parametrize("name", ["sundowning", "mild_cognitive_impairment", "fall"])
 def test_a_real_meter_shows_what_the_truth_says(name):
-    whole = read_path(REAL_HOMES / "ukdale-2.csv.gz", ZONE)
+    whole = read_path(REAL_HOMES / "ukdale-2.csv.gz", Settings(ZONE.key))
     meter = Recording(whole.home, Readings({"mains": whole.readings.power["mains"]}), whole.end)
     start = whole.end - 25 * DAY
     result = apply_scenario(name, meter, SETTINGS, start)

@@ -35,7 +35,7 @@ def test_what_is_written_can_be_assessed_as_it_is(tmp_path, form, file_format):
     assert "fall begins at 00:00 on Saturday 7 February 2026" in said
     truth = {f"truth/{name}.csv" for name in ("uses", "removed", "events")}
     assert contents(tmp_path).keys() == {f"readings.{file_format}", "home.toml", *truth}
-    assert not read_path(tmp_path, ZONE).readings.switch_ons
+    assert not read_path(tmp_path, Settings(ZONE.key)).readings.switch_ons
     result = json.loads(run("assess", tmp_path, "--json"))
     assert (len(result["days"]), result["standing"]["situation"]) == (35, "no_activity")
 
@@ -114,9 +114,9 @@ def test_a_real_recording_comes_back_altered_private_and_with_its_settings(tmp_p
     run("simulate", "--from", real, "--out", out, "--timezone", ZONE.key, *scenario)
 
     expected = apply_scenario(
-        "night_wandering", read_path(real, ZONE), Settings(ZONE.key), int(at(30).timestamp())
+        "night_wandering", read_path(real, Settings(ZONE.key)), Settings(ZONE.key), int(at(30).timestamp())
     )
-    written = read_path(out, ZONE)
+    written = read_path(out, Settings(ZONE.key))
     assert written.end == expected.recording.end
     for name, series in expected.recording.readings.power.items():
         again = written.readings.power[name]

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from upandabout.homes import located
 from upandabout.model.settings import Settings
 from upandabout.readers.settings_file import require_known_keys, settings_from_tables
 
@@ -16,6 +17,10 @@ AnyPath = str | os.PathLike[str]
 
 def path_or_frame(source: object) -> object:
     return Path(source).expanduser() if isinstance(source, str | os.PathLike) else source
+
+
+def home_in(source: object, home: str | None) -> object:
+    return located(path_or_frame(source), home)
 
 
 def checked_settings(timezone: str | dt.tzinfo | None, settings: dict[str, object]) -> dict[str, object]:

@@ -9,7 +9,7 @@ from typing import Any
 
 import polars as pl
 
-from upandabout.api.arguments import AnyPath, checked_settings, path_or_frame
+from upandabout.api.arguments import AnyPath, checked_settings, home_in
 from upandabout.api.frames import on_clock
 from upandabout.homes import assess_home, read_home
 from upandabout.model.errors import InputError
@@ -109,9 +109,11 @@ class Result:
         return frame.with_columns(on_clock(self.assessment.settings.timezone, name) for name in moments)
 
 
-def read(source: object, timezone: str | dt.tzinfo | None = None) -> pl.DataFrame:
+def read(
+    source: object, timezone: str | dt.tzinfo | None = None, *, home: str | None = None, **options: object
+) -> pl.DataFrame:
     """A file, folder or frame as `time, channel, watts`, or as `time, appliance` for a list of switch-ons."""
-    recording, settings = read_home(path_or_frame(source), None, checked_settings(timezone, {}))
+    recording, settings = read_home(home_in(source, home), None, checked_settings(timezone, options))
     power, switch_ons = recording.readings.power, recording.readings.switch_ons
     if power and switch_ons:
         raise InputError(f"{source}: holds both watts and lists of switch-ons; read its files one by one")
@@ -138,13 +140,15 @@ def assess(
     source: object,
     timezone: str | dt.tzinfo | None = None,
     *,
+    home: str | None = None,
     config: AnyPath | None = None,
     **settings: object,
 ) -> Result:
     """Assesses one home: a file, a folder, or a Polars or pandas frame laid out as a file would be.
 
+    `home` chooses one, where the path holds several.
     `settings` are the keys of `home.toml`, such as `method="alcala2017"`, and win over that file.
     Raises `InputError`, whose message is one line for the user.
     """
     file = Path(config).expanduser() if config else None
-    return Result(assess_home(path_or_frame(source), file, checked_settings(timezone, settings)))
+    return Result(assess_home(home_in(source, home), file, checked_settings(timezone, settings)))

@@ -7,13 +7,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from upandabout.api.arguments import AnyPath, checked_settings, path_or_frame
+from upandabout.api.arguments import AnyPath, checked_settings, home_in, path_or_frame
 from upandabout.homes import read_home, require_usable
 from upandabout.model.errors import InputError
 from upandabout.model.readings import Recording
 from upandabout.model.settings import Settings
 from upandabout.readers.absences import read_absences
-from upandabout.readers.paths import home_name
+from upandabout.readers.finding import FoundHome, find_homes
 from upandabout.study.bench.channels import with_channels
 from upandabout.study.bench.detectors import as_detector
 from upandabout.study.bench.evaluation import Evaluation
@@ -30,11 +30,13 @@ def _each(given: Any) -> tuple[Any, ...]:
 
 def _by_name(sources: object) -> dict[str, object]:
     if isinstance(sources, Mapping):
-        named = {str(name): path_or_frame(source) for name, source in sources.items()}
+        named = {str(name): home_in(source, None) for name, source in sources.items()}
     else:
         named = {}
-        for number, source in enumerate(map(path_or_frame, _each(sources)), 1):
-            name = home_name(source) if isinstance(source, Path) else f"home-{number}"
+        given = map(path_or_frame, _each(sources))
+        homes = [home for each in given for home in (find_homes(each) if isinstance(each, Path) else [each])]
+        for number, source in enumerate(homes, 1):
+            name = source.name if isinstance(source, FoundHome) else f"home-{number}"
             if name in named:
                 raise InputError(f"two homes are called {name!r}; give each once, or rename one")
             named[name] = source
@@ -106,5 +108,5 @@ def evaluate(
     if not any(record.outcomes for record in records):
         cause = min(skipped, key=lambda each: each.what in METHODS)
         raise InputError(f"{cause.home}: no trial can be run; {cause.reason}")
-    paths = tuple(source.absolute() for source in homes.values() if isinstance(source, Path))
+    paths = tuple(source.path.absolute() for source in homes.values() if isinstance(source, FoundHome))
     return Evaluation(Comparison(plan, tuple(records), tuple(skipped)), paths)

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from upandabout.api.arguments import AnyPath, checked_settings, path_or_frame
+from upandabout.api.arguments import AnyPath, checked_settings, home_in
 from upandabout.api.frames import on_clock
 from upandabout.homes import assess_read_home, read_home
 from upandabout.model.errors import InputError
@@ -103,13 +103,13 @@ class Patterns:
         frame = self._by_slot((found.missing for found in self.analysis.slots), schema)
         return self._on_clock(frame, *_SPAN).sort("start")
 
-    def extended(self, source: object, **settings: object) -> "Patterns":
+    def extended(self, source: object, *, home: str | None = None, **settings: object) -> "Patterns":
         """With later readings, which may come with or without the earlier ones.
 
         Only the new days are mined, and they are scored by the model as it was fitted. `settings` can add
         what has changed since, such as `away`.
         """
-        before, source = self.analysis.assessment, path_or_frame(source)
+        before, source = self.analysis.assessment, home_in(source, home)
         chosen = vars(before.settings) | checked_settings(before.settings.timezone, settings)
         later, known = read_home(source, None, chosen | {"method": "default"})
         if later.end <= before.end:
@@ -137,6 +137,7 @@ def find_patterns(
     support: float | None = None,
     threshold: float = THRESHOLD,
     train_until: dt.date | str | None = None,
+    home: str | None = None,
     config: AnyPath | None = None,
     **settings: object,
 ) -> Patterns:
@@ -147,6 +148,6 @@ def find_patterns(
     chosen = checked_settings(timezone, {**settings, "train_until": train_until})
     date = chosen.pop("train_until", None)
     options = Options(as_published, support, threshold, date if isinstance(date, dt.date) else None)
-    source, file = path_or_frame(source), Path(config).expanduser() if config else None
+    source, file = home_in(source, home), Path(config).expanduser() if config else None
     recording, known = read_home(source, file, chosen | {"method": "default"})
     return Patterns(analyse(assess_read_home(source, recording, known), options), recording)

@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from upandabout.api.arguments import AnyPath, path_or_frame
+from upandabout.api.arguments import AnyPath, home_in
 from upandabout.homes import read_home
 from upandabout.model.errors import InputError
+from upandabout.readers.finding import FoundHome
 from upandabout.readers.home_toml import find_settings_file
 from upandabout.study.scenarios.applying import find_scenario
 from upandabout.study.simulate import Plan, Simulation, simulate_home
@@ -98,9 +99,9 @@ def simulate(
         raise InputError("a recording is given without a scenario to lay over it; name one")
     find_scenario(scenario)
     require_seed(seed)
-    begins, source = _start(start), path_or_frame(source)
+    begins, source = _start(start), home_in(source, None)
     file = Path(config).expanduser() if config else None
     recording, settings = read_home(source, file, {"timezone": timezone and str(timezone)})
-    file = file or (find_settings_file(source) if isinstance(source, Path) else None)
+    file = file or (find_settings_file(source) if isinstance(source, FoundHome) else None)
     text = file.read_text(encoding="utf-8-sig") if file else ""
     return alter_recording(recording, settings, text, scenario, begins, seed)

@@ -14,7 +14,16 @@ import click
 
 from upandabout.cli.console import tell
 from upandabout.cli.evaluate import evaluate
-from upandabout.cli.options import DATE, PATH, config_option, detector_option, json_option, timezone_option
+from upandabout.cli.options import (
+    DATE,
+    PATH,
+    config_option,
+    detector_option,
+    home_option,
+    json_option,
+    reading_options,
+    timezone_option,
+)
 from upandabout.cli.patterns import patterns
 from upandabout.cli.simulate import simulate
 from upandabout.model.errors import InputError
@@ -34,6 +43,8 @@ def app() -> None:
 @click.option("--summary", type=PATH, metavar="FILE.html", help="Also write one page to take to a doctor.")
 @json_option
 @config_option
+@home_option
+@reading_options
 @click.option(
     "--accept-routine",
     type=DATE,
@@ -63,20 +74,22 @@ def assess(
     summary: Path | None,
     as_json: bool,
     config: Path | None,
+    home: str | None,
     accept_routine: tuple[dt.datetime, ...],
     train_until: dt.datetime | None,
     **settings: object,
 ) -> None:
     """Say how things stand in each home, with its alerts and its days.
 
-    A PATH is a CSV or Parquet file, or a folder that holds one home.
+    A PATH is a file of readings or a folder of them; `upandabout inspect` shows how it is understood.
     """
     from upandabout.cli.running import assess_homes
     from upandabout.report.page_files import PageFiles
 
     settings["train_until"] = train_until and train_until.date()
     accepted = [moment.date() for moment in accept_routine]
-    sys.exit(0 if assess_homes(paths, config, settings, as_json, PageFiles(report, summary), accepted) else 1)
+    pages = PageFiles(report, summary)
+    sys.exit(0 if assess_homes(paths, home, config, settings, as_json, pages, accepted) else 1)
 
 
 @app.command()
@@ -85,12 +98,16 @@ def assess(
 @json_option
 @click.option("--all", "everything", is_flag=True, help="Also list the cycles of fridges and the like.")
 @config_option
+@home_option
+@reading_options
 @detector_option
-def events(path: Path, as_json: bool, everything: bool, config: Path | None, **settings: object) -> None:
+def events(
+    path: Path, as_json: bool, everything: bool, config: Path | None, home: str | None, **settings: object
+) -> None:
     """List each use of a hand-operated appliance."""
     from upandabout.cli.running import list_uses
 
-    list_uses(path, config, settings, as_json, everything)
+    list_uses(path, home, config, settings, as_json, everything)
 
 
 app.add_command(patterns)

@@ -6,7 +6,16 @@ from pathlib import Path
 import click
 
 from upandabout.cli.console import tell
-from upandabout.cli.options import DATE, PATH, config_option, detector_option, json_option, timezone_option
+from upandabout.cli.options import (
+    DATE,
+    PATH,
+    config_option,
+    detector_option,
+    home_option,
+    json_option,
+    reading_options,
+    timezone_option,
+)
 from upandabout.patterns.options import SUPPORT, THRESHOLD, Options
 
 
@@ -25,6 +34,8 @@ from upandabout.patterns.options import SUPPORT, THRESHOLD, Options
 @click.option("--train-until", type=DATE, metavar="DATE", help="Fit before that day, and score from it on.")
 @json_option
 @config_option
+@home_option
+@reading_options
 @detector_option
 def patterns(
     path: Path,
@@ -34,19 +45,21 @@ def patterns(
     train_until: dt.datetime | None,
     as_json: bool,
     config: Path | None,
+    home: str | None,
     **settings: object,
 ) -> None:
     """Find what is usually done together in each part of the day, and what was odd or missing.
 
-    PATH is a CSV or Parquet file, or a folder that holds one home. Give your own labels for activities under
+    PATH is a file of readings, or a folder of them. Give your own labels for activities under
     [activities] in home.toml.
     """
     options = Options(as_published, support, threshold, train_until.date() if train_until else None)
 
     from upandabout.cli.running import assessed
     from upandabout.patterns.analysis import analyse
+    from upandabout.readers.sources import one_home
 
-    analysis = analyse(assessed(path, config, {**settings, "method": "default"}), options)
+    analysis = analyse(assessed(one_home(path, home), config, {**settings, "method": "default"}), options)
     if as_json:
         from upandabout.report.patterns_json import patterns_json
 

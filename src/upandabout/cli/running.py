@@ -4,7 +4,7 @@ import datetime as dt
 import sys
 import time
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from upandabout.cli.console import progress_bar, tell
@@ -12,7 +12,14 @@ from upandabout.homes import assess_home
 from upandabout.model.clock import local_date
 from upandabout.model.errors import InputError
 from upandabout.model.findings import Assessment
-from upandabout.readers.home_toml import find_settings_file, load_settings
+from upandabout.readers.finding import FoundHome, find_homes
+from upandabout.readers.home_toml import (
+    find_settings_file,
+    load_settings,
+    own_settings_file,
+    shared_by_several,
+)
+from upandabout.readers.sources import one_home
 from upandabout.report.change_wording import accepted_setting
 from upandabout.report.json_lines import assessment_json, use_json
 from upandabout.report.page_files import PageFiles
@@ -23,9 +30,9 @@ _NONE_RECOGNISED = (
 )
 
 
-def assessed(path: Path, config: Path | None, overrides: Mapping[str, object]) -> Assessment:
-    with progress_bar(f"Reading {path.name}") as progress:
-        assessment = assess_home(path, config, overrides, progress)
+def assessed(home: FoundHome, config: Path | None, overrides: Mapping[str, object]) -> Assessment:
+    with progress_bar(f"Reading {home.name}") as progress:
+        assessment = assess_home(home, config, overrides, progress)
     tell(f"{assessment.home}: {note}" for note in assessment.notes)
     return assessment
 
@@ -52,7 +59,7 @@ def _show(assessment: Assessment, as_json: bool, pages: PageFiles) -> None:
 
 
 def _is_personal(config: Path, overrides: Mapping[str, object]) -> bool:
-    settings = load_settings(config, overrides)
+    settings = load_settings(config, overrides, usual_zone="UTC")
     return bool(settings.away or settings.visits or settings.routine_accepted)
 
 
@@ -62,7 +69,7 @@ def _accepting(
     """The dates join the file's, or changes that were accepted long ago would open again."""
     if not dates:
         return overrides
-    kept = load_settings(settings_file, overrides).routine_accepted if settings_file else ()
+    kept = load_settings(settings_file, overrides, usual_zone="UTC").routine_accepted if settings_file else ()
     return {**overrides, "routine_accepted": tuple(sorted({*kept, *dates}))}
 
 
@@ -77,47 +84,73 @@ def _on_accepting(dates: Sequence[dt.date], assessment: Assessment) -> Iterator[
         yield f"--accept-routine holds for this run. To make it last, put {setting} at the top of home.toml."
 
 
-def assess_homes(
-    paths: Sequence[Path],
-    config: Path | None,
-    overrides: Mapping[str, object],
-    as_json: bool,
-    pages: PageFiles,
-    accepted: Sequence[dt.date],
-) -> bool:
-    """Whether every home could be assessed. One that cannot does not stop the others."""
-    pages.require_fit(paths, config)
-    if accepted and len(paths) > 1:
-        raise InputError(f"--accept-routine is about one home, and {len(paths)} were given; give one")
-    if config and len(paths) > 1 and _is_personal(config, overrides):
-        raise InputError(
-            f"{config}: away periods, visits and accepted routines belong to one home; assess that home alone"
-        )
-    found = [None if config else find_settings_file(path) for path in paths]
-    shared = {
-        file for file, homes in Counter(found).items() if file and homes > 1 and file.name == "home.toml"
-    }
-    failures = 0
-    for path, settings_file in zip(paths, found, strict=True):
+def homes_in(paths: Sequence[Path], name: str | None) -> tuple[list[FoundHome], bool]:
+    """Also whether every path could be looked into. One that cannot does not stop the others."""
+    homes, is_whole = [], True
+    for path in paths:
         try:
-            if settings_file in shared:
-                # One home's holiday would silence its neighbours' alerts.
-                raise InputError(
-                    f"{path}: {settings_file} lies beside several homes; name it after its own home"
-                )
-            assessment = assessed(path, config, _accepting(accepted, config or settings_file, overrides))
-            tell(_on_accepting(accepted, assessment))
-            _show(assessment, as_json, pages)
+            homes += [one_home(path, name)] if name else find_homes(path)
+        except InputError as error:
+            tell([f"upandabout: {error}"])
+            is_whole = False
+    return homes, is_whole
+
+
+def for_each_home(
+    homes: Sequence[FoundHome], config: Path | None, work: Callable[[FoundHome, Path | None], None]
+) -> bool:
+    """Whether it could be done for all. `work` gets a home and its settings file."""
+    beside = Counter(own_settings_file(home).parent for home in homes)
+    failures = 0
+    for home in homes:
+        try:
+            file = config or find_settings_file(home)
+            if file and not config and file.name == "home.toml" and beside[file.parent] > 1:
+                raise shared_by_several(home, file)
+            work(home, file)
         except InputError as error:
             tell([f"upandabout: {error}"])
             failures += 1
     return not failures
 
 
+def assess_homes(
+    paths: Sequence[Path],
+    name: str | None,
+    config: Path | None,
+    overrides: Mapping[str, object],
+    as_json: bool,
+    pages: PageFiles,
+    accepted: Sequence[dt.date],
+) -> bool:
+    """Whether every home could be assessed."""
+    pages.require_fit(paths, config)
+    homes, is_whole = homes_in(paths, name)
+    pages.require_fit([home.path for home in homes], config)
+    if accepted and len(homes) > 1:
+        raise InputError(f"--accept-routine is about one home, and {len(homes)} were given; give one")
+    if config and len(homes) > 1 and _is_personal(config, overrides):
+        raise InputError(
+            f"{config}: away periods, visits and accepted routines belong to one home; assess that home alone"
+        )
+
+    def assess(home: FoundHome, file: Path | None) -> None:
+        assessment = assessed(home, file, _accepting(accepted, file, overrides))
+        tell(_on_accepting(accepted, assessment))
+        _show(assessment, as_json, pages)
+
+    return for_each_home(homes, config, assess) and is_whole
+
+
 def list_uses(
-    path: Path, config: Path | None, overrides: Mapping[str, object], as_json: bool, everything: bool
+    path: Path,
+    name: str | None,
+    config: Path | None,
+    overrides: Mapping[str, object],
+    as_json: bool,
+    everything: bool,
 ) -> None:
-    assessment = assessed(path, config, {**overrides, "method": "default"})
+    assessment = assessed(one_home(path, name), config, {**overrides, "method": "default"})
     zone = assessment.settings.zone
     uses = [use for use in assessment.uses if everything or use.by_hand]
     if not uses:

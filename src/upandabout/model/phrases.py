@@ -59,6 +59,11 @@ def spoken_count(count: int, thing: str) -> str:
     return f"{count:,} {thing}{'' if count == 1 else 's'}"
 
 
+def spoken_step(seconds: int) -> str:
+    """Exact, where `spoken_duration` rounds."""
+    return spoken_count(seconds, "second") if seconds % 60 else spoken_count(seconds // 60, "minute")
+
+
 def spoken_duration(seconds: float) -> str:
     if seconds < 90 * 60:
         return spoken_count(round(seconds / 60), "minute")

@@ -5,13 +5,21 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from upandabout.model.account import Account
 from upandabout.model.arrays import Floats, Times
 
 MAINS = "mains"
 """The channel name for the whole house."""
 
+_WHOLE_HOUSE = {MAINS, "aggregate", "total", "house", "household", "meter", "grid", "demand", "general"}
+_SAYS_NO_MORE = {"whole", "smart", "power", "active", "electricity", "consumption", "usage", "import", "net"}
 _READINGS_PER_BLOCK = 4_000_000
 _DAYS_PER_BLOCK, _CHANNEL_DAYS_PER_BLOCK = 400, 15_000
+
+
+def names_whole_house(channel: str) -> bool:
+    telling = set(channel.lower().split("_")) - _SAYS_NO_MORE
+    return bool(telling) and telling <= _WHOLE_HOUSE
 
 
 @dataclass(frozen=True)
@@ -79,6 +87,7 @@ class Recording:
     """The last moment that the input speaks of, even if only to say that readings were missing then."""
     notes: tuple[str, ...] = ()
     """For people: what the reader assumed or set aside."""
+    account: Account = field(default_factory=Account)
 
     def blocks(self) -> Iterator[tuple[Readings, int]]:
         """The readings in slices that bound the engine's working memory, each with its `until`."""

@@ -13,6 +13,9 @@ WATCHED_ROLES: tuple[Role | None, ...] = ("hand-operated", None)
 Kind = Literal["brief", "thermostat", "programme", "lamp", "screen", "other"]
 Detector = Literal["threshold", "hmm"]
 Method = Literal["default", "alcala2017", "meyer2025", "gmm"]
+Unit = Literal["W", "kW", "Wh", "kWh"]
+DateOrder = Literal["day-first", "month-first"]
+StampsMark = Literal["start", "end"]
 Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 WEEKDAYS: tuple[Weekday, ...] = get_args(Weekday)
 WINDOW_HOURS = (1, 2, 3, 4, 6, 8, 12, 24)
@@ -47,8 +50,11 @@ class ChannelSettings:
     """Runs closer together than this are one use."""
     gap_minutes: float | None = None
     """How long a reading holds before the channel counts as unseen."""
+    unit: Unit | None = None
+    """Of its values, where the file names none."""
 
     def __post_init__(self) -> None:
+        _require_choice("unit", self.unit, get_args(Unit))
         _require_choice("role", self.role, get_args(Role))
         _require_choice("kind", self.kind, get_args(Kind))
         _require_between("on_watts", self.on_watts, 0.1, 25_000)
@@ -122,6 +128,12 @@ class Settings:
     visits: tuple[Visit, ...] = ()
     routine_accepted: tuple[dt.date, ...] = ()
     """The days on which the user took the routine, as it then was, for the new one."""
+    unit: Unit | None = None
+    """Of the values for which the file names none."""
+    date_order: DateOrder | None = None
+    """For dates such as 01/02/2026, where the column does not settle it."""
+    stamps_mark: StampsMark | None = None
+    """Which end of its interval a meter's reading is stamped with."""
 
     def __post_init__(self) -> None:
         find_zone(self.timezone)
@@ -129,6 +141,9 @@ class Settings:
         _require_between("longest_silence_hours", self.longest_silence_hours, 2, 48)
         _require_choice("detector", self.detector, get_args(Detector))
         _require_choice("method", self.method, get_args(Method))
+        _require_choice("unit", self.unit, get_args(Unit))
+        _require_choice("date_order", self.date_order, get_args(DateOrder))
+        _require_choice("stamps_mark", self.stamps_mark, get_args(StampsMark))
         _require_choice("window_hours", self.window_hours, WINDOW_HOURS)
         for name in ("c0", "c1", "threshold"):
             _require_between(name, getattr(self, name), 0, 1)

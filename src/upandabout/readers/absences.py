@@ -10,12 +10,12 @@ import polars as pl
 
 from upandabout.model.errors import InputError
 from upandabout.model.settings import Away
-from upandabout.readers.csv_text import text_table
 from upandabout.readers.files import file_content, file_size
 from upandabout.readers.names import channel_name
 from upandabout.readers.refusals import refusal, unopenable
-from upandabout.readers.table import Table, as_text
-from upandabout.readers.time_text import has_clock, parse_stamps
+from upandabout.readers.tables.csv_text import text_table
+from upandabout.readers.tables.table import Table, as_text
+from upandabout.readers.tables.time_text import has_clock, parse_stamps
 
 _MOST_BYTES = 1_000_000
 _EPOCH = dt.datetime(1970, 1, 1)

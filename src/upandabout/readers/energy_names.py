@@ -15,6 +15,7 @@ NOT_ELECTRICITY = _words(r"gas(?!_?(boiler|hob|oven|cooker|fire))|cost|price|cha
 REGISTER = _words(
     r"cumul[a-z]*|accumulated|register|counter|lifetime|meter_?read(ing)?s?|running_total|today|so_far"
 )
+OTHER_UNIT = _words(r"[mg]wh|[km]?j|joules?|btu|therms?|m3")
 OUTGOING = _words(r"export(ed)?|generat(ed|ion)|production|solar|pv|feed.?in|returned")
 
 _WATT_HOURS = {
@@ -40,6 +41,7 @@ def energy_terms(name: str) -> tuple[str, float, int]:
     """The channel, the watt-hours in one unit and the interval in seconds; empty or 0 if not named."""
     name, watt_hours = _take(name, _WATT_HOURS)
     name, interval = _take(name, _INTERVALS)
+    name = REGISTER.sub(" ", name)
     channel = "_".join(re.findall(r"[^\W_]+(?:[-'.][^\W_]+)*", _MEASURE.sub(" ", name)))
     return channel if _WHOLE_HOUSE.sub("", channel).strip("_-") else "", watt_hours, int(interval)
 

@@ -1,27 +1,18 @@
-"""A file on disk to a table, by what it holds rather than by what it is called."""
+"""A file's bytes, unpacked if it is gzipped, within the limits on size."""
 
 import gzip
 import io
 import stat
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from upandabout.readers import refusals
-from upandabout.readers.csv_text import csv_table
-from upandabout.readers.parquet import parquet_table
 from upandabout.readers.refusals import refusal
-from upandabout.readers.table import Table
 
-_GZIP, _PARQUET, _ZIP = b"\x1f\x8b", b"PAR1", b"PK\x03\x04"
-
-
-def file_table(path: Path) -> Table:
-    content = file_content(path)
-    if content.startswith(_PARQUET):
-        return parquet_table(str(path), content)
-    if content.startswith(_ZIP):
-        raise refusal(path, "is a spreadsheet or a zip archive; save it as CSV UTF-8, or unpack it")
-    return csv_table(str(path), content)
+HEAD_BYTES = 65_536
+_GZIP = b"\x1f\x8b"
 
 
 def file_size(path: Path) -> int:
@@ -29,24 +20,35 @@ def file_size(path: Path) -> int:
     status = path.stat()
     if not stat.S_ISREG(status.st_mode):
         raise refusal(path, "is not an ordinary file; give the path of a saved file")
-    refusals.require_bytes_within_limit(path, status.st_size)
     return status.st_size
 
 
-def file_content(path: Path) -> bytes:
-    """Unpacked, if gzipped. Polars gets bytes, never a path that it might take for a pattern or a URL."""
+@contextmanager
+def opened(path: Path) -> Iterator[io.BufferedIOBase]:
     file_size(path)
-    content = path.read_bytes()
-    return _unpacked(path, content) if content.startswith(_GZIP) else content
+    with path.open("rb") as handle:
+        if not handle.peek(2).startswith(_GZIP):
+            yield handle
+            return
+        try:
+            yield gzip.GzipFile(fileobj=handle)
+        except (EOFError, gzip.BadGzipFile, zlib.error):
+            raise refusal(path, "the gzip archive is cut short or damaged; copy or export it again") from None
 
 
-def _unpacked(path: Path, packed: bytes) -> bytes:
-    content = io.BytesIO()
-    try:
-        with gzip.open(io.BytesIO(packed)) as archive:
-            while block := archive.read(1 << 20):
-                content.write(block)
-                refusals.require_bytes_within_limit(path, content.tell())
-    except (EOFError, gzip.BadGzipFile, zlib.error):
-        raise refusal(path, "the gzip archive is cut short or damaged; copy or export it again") from None
-    return content.getvalue()
+def file_head(path: Path) -> bytes:
+    with opened(path) as handle:
+        return handle.read(HEAD_BYTES)
+
+
+def file_content(path: Path) -> bytes:
+    """Polars gets bytes, never a path that it might take for a pattern or a URL."""
+    refusals.require_bytes_within_limit(path, file_size(path))
+    with opened(path) as handle:
+        if not isinstance(handle, gzip.GzipFile):
+            return path.read_bytes()
+        content = io.BytesIO()
+        while block := handle.read(1 << 20):
+            content.write(block)
+            refusals.require_bytes_within_limit(path, content.tell())
+        return content.getvalue()

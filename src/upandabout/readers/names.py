@@ -6,17 +6,20 @@ from typing import Literal, NamedTuple
 
 from upandabout.readers import energy_names
 
-Meaning = Literal["time", "label", "home", "row number", "unit", "watts", "energy", "aside"]
+Meaning = Literal["time", "label", "home", "id", "row number", "unit", "watts", "energy", "aside"]
 
 UNNAMED_ENERGY = "energy"
 """The name of energy whose header names no appliance."""
+VALUE_NAMES = {"watts", "watt", "power", "active_power", "value", "reading", "usage", UNNAMED_ENERGY}
+"""Headers that say nothing of whose the values are."""
 
 _MEANINGS: dict[Meaning, str] = {
     "time": r"((local|utc|unix)_?)?(time_?(stamp)?|date(_?(and_|&_|/)?_?time)?)(_(local|utc|ms|s))?"
     r"|ts|tstp|unix|epoch|start(_time)?|last_changed",
     "label": r"(channel|appliance|device)(_name)?",
     "home": r"(home|house(hold)?|dwelling|flat|site|building|resident|customer)_?(id|name|no|number)?"
-    r"|lclid|mpan|.*_id",
+    r"|lclid|mpan",
+    "id": r".*_id",
     "row number": r"|id|index|row|n|no|#|unnamed:_\d+|__index_level_\d+__|level_\d+",
     "unit": r"units?|unit_of_measurement",
 }
@@ -42,8 +45,8 @@ class Heading(NamedTuple):
     name: str
     """Without its unit."""
     meaning: Meaning
-    scale: float = 1.0
-    """The watts in one unit or, for energy, the watt-hours; 0 if energy has no known unit."""
+    scale: float | None = None
+    """The watts in one unit or, for energy, the watt-hours; None if it names no unit, 0 if an unknown one."""
     interval_s: int = 0
     """For energy, where the header says how long each reading is."""
     is_register: bool = False
@@ -83,7 +86,7 @@ def channel_heading(label: str) -> Heading:
         return _energy_heading(name)
     if _OTHER_QUANTITY.search(name) or (parts and parts[2] in _OTHER_UNITS):
         return Heading(name, "aside")
-    return Heading(name, "watts", _WATTS_PER_UNIT["kw" if _KILOWATTS.search(name) else "w"])
+    return Heading(name, "watts", _WATTS_PER_UNIT["kw"] if _KILOWATTS.search(name) else None)
 
 
 def _energy_heading(name: str) -> Heading:
@@ -91,9 +94,8 @@ def _energy_heading(name: str) -> Heading:
         return Heading(name, "aside")
     channel, watt_hours, interval = energy_names.energy_terms(name)
     is_register, is_outgoing = energy_names.REGISTER.search(name), energy_names.OUTGOING.search(name)
-    return Heading(
-        channel or UNNAMED_ENERGY, "energy", watt_hours, interval, bool(is_register), bool(is_outgoing)
-    )
+    scale = watt_hours or (0 if energy_names.OTHER_UNIT.search(name) else None)
+    return Heading(channel or UNNAMED_ENERGY, "energy", scale, interval, bool(is_register), bool(is_outgoing))
 
 
 def mentions_other_unit(text: str) -> bool:

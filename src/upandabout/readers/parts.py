@@ -1,55 +1,85 @@
-"""What one source held, and the last steps from there to a `Recording`."""
+"""What a format's reader hands to the shared path."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
-import numpy as np
+from upandabout.model.account import SetAside
+from upandabout.model.arrays import Floats, Times
+from upandabout.model.settings import Settings, StampsMark
 
-from upandabout.model.arrays import Times
-from upandabout.model.phrases import spoken_count
-from upandabout.model.readings import MAINS, Readings, Recording, Series
-from upandabout.readers.grid import regular_interval
-from upandabout.readers.refusals import refusal, require_channels_within_limit
-from upandabout.readers.strays import recorded_period
-
-_LEAST_MAINS_PEAK_WATTS = 30
+Quantity = Literal["power", "energy", "register"]
+Progress = Callable[[float], None]
+EPOCH_CLOCK = "seconds since 1970 (UTC)"
 
 
 @dataclass(frozen=True)
-class Part:
-    source: str
-    readings: Readings
-    stamps: list[Times]
-    """Sorted arrays that together hold the time of every row, even one with no values."""
+class Feed:
+    """Rows of one channel as a source gives them: in any order, and perhaps repeated."""
+
+    name: str
+    place: str
+    """Where they are, for a refusal."""
+    times: Times
+    values: Floats
+    """NaN where a row has no reading. A register needs float64."""
+    quantity: Quantity = "power"
+    """Energy is per interval, unless its values show it to be a register."""
+    scale: float | None = 1.0
+    """The watts, or the watt-hours, in one unit; None if the source does not say."""
+    interval_s: int = 0
+    """How long each row stands for, if the source says."""
+    stamps_mark: StampsMark | None = None
+    """Which end of an interval, if the source says. The settings win over it."""
+
+    def load(self) -> "Feed":
+        return self
+
+
+class LargeFeed(NamedTuple):
+    """One that is read only when its turn comes, so that a large home is never in memory whole."""
+
+    name: str
+    load: Callable[[], Feed]
+
+
+@dataclass
+class Log:
+    """What was assumed, and what was left out."""
+
     notes: list[str] = field(default_factory=list)
+    """Whole sentences, which every command prints."""
+    set_aside: list[SetAside] = field(default_factory=list)
+    """Listed by `inspect`. What could change a verdict needs a note as well."""
+
+    def leave_out(self, what: str, reason: str, rows: int | None = None) -> None:
+        if rows != 0:
+            self.set_aside.append(SetAside(what, reason, rows))
+
+
+@dataclass
+class Part:
+    """What one file, or one data set's folder, holds of one home."""
+
+    source: str
+    format: str
+    clock: str
+    """A phrase for what the stamps were taken to be."""
+    feeds: list[Feed | LargeFeed] = field(default_factory=list)
+    switch_ons: dict[str, Times] = field(default_factory=dict)
+    log: Log = field(default_factory=Log)
+    """Read after the last feed is loaded, so that loading may add to it."""
     identity: dict[str, str] = field(default_factory=dict)
-    """The one value of each column that says which home this is."""
+    """The one value of each column that says which meter this is."""
+    is_surely_one_home: bool = False
+    """Whether files that disagree are known to be of one home all the same."""
 
 
-def finished_recording(home: str, part: Part) -> Recording:
-    require_channels_within_limit(part.source, len(part.readings.power) + len(part.readings.switch_ons))
-    stamps = [times for times in part.stamps if len(times)]
-    if not stamps:
-        raise refusal(part.source, "has no readings; export them again")
-    first, last = recorded_period(part.source, stamps)
-    power = {name: _stamped_within(series, first, last) for name, series in part.readings.power.items()}
-    switch_ons = Readings(switch_ons=part.readings.switch_ons).known_within(first, last + 1).switch_ons
-    readings = Readings(power, switch_ons)
-    span = readings.span()
-    if span is None:
-        raise refusal(part.source, "has times but no readings; export them again, with their watts")
-    notes = list(dict.fromkeys(part.notes))
-    if strays := sum(len(times) - int(np.ptp(np.searchsorted(times, [first, last + 1]))) for times in stamps):
-        notes.append(
-            f"Set aside {spoken_count(strays, 'row')} dated far from the rest: check the device's clock."
-        )
-    if MAINS in power and len(power[MAINS].watts) and 0 < power[MAINS].watts.max() < _LEAST_MAINS_PEAK_WATTS:
-        notes.append(
-            f"Mains never reaches {_LEAST_MAINS_PEAK_WATTS} W: "
-            "if it is in kW or kWh, name it 'mains (kW)' or 'mains (kWh)'."
-        )
-    return Recording(home, readings, max(last, span[1]), tuple(notes))
+class Source(NamedTuple):
+    """One home's share of a file or a data set's folder, before it is read."""
 
-
-def _stamped_within(series: Series, first: int, last: int) -> Series:
-    kept = series.known_within(first + series.interval_s, last + 1 + series.interval_s)
-    return Series(kept.times, kept.watts, series.interval_s or regular_interval(kept.times))
+    read: Callable[[Settings, Progress], Part]
+    home: str | None = None
+    """What the data calls the home, if anything. Sources that agree in it are joined."""
+    timezone: str | None = None
+    """The home's, where the format tells."""

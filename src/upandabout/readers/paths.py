@@ -4,9 +4,10 @@ import os.path
 import re
 from pathlib import Path
 
-_FORMAT_EXTENSIONS = re.compile(r"(?<=.)(\.(csv|tsv|txt|parquet|pq))?(\.gz)?$", re.IGNORECASE)
-_PLAIN_FILE = re.compile(r".+\.(csv|tsv|parquet|pq)(\.gz)?", re.IGNORECASE)
-_OTHER_DATA_EXTENSIONS = {".xlsx", ".xls", ".ods", ".zip", ".db", ".h5", ".xml"}
+_TEXT_TABLES, _OTHER_DATA = "csv|tsv", "parquet|pq|xlsx|xlsm|xls|ods|zip|xml|db|sqlite3?|h5|hdf5?"
+_FORMAT_EXTENSIONS = re.compile(rf"(?<=.)(\.(txt|{_TEXT_TABLES}|{_OTHER_DATA}))?(\.gz)?$", re.IGNORECASE)
+_HOUSE = re.compile(r"(?<![a-z])(house(?:hold)?|home|building|flat|dwelling)[ _-]?(\d+)(?!\d|[-.]\d)")
+_YEAR_OR_DATE = re.compile(r"(19|20)\d\d((0[1-9]|1[0-2])(\d\d)?)?")
 
 # Unlike their namesakes in pathlib, these do not raise for a name that is too long or out of reach.
 is_folder = os.path.isdir
@@ -20,11 +21,20 @@ def home_name(path: Path) -> str:
     return _FORMAT_EXTENSIONS.sub("", path.name)
 
 
-def is_plain_file(path: Path) -> bool:
-    """Whether a folder's entry is taken for readings."""
-    return bool(_PLAIN_FILE.fullmatch(path.name)) and not is_folder(path)
+def house_in_name(path: Path) -> str | None:
+    """`house_2`, for House2_March.csv. In home_2026.csv, the number is rather a date."""
+    found = _HOUSE.search(path.name.lower())
+    return f"{found[1]}_{found[2]}" if found and not _YEAR_OR_DATE.fullmatch(found[2]) else None
 
 
-def is_other_data_file(path: Path) -> bool:
-    """Whether someone might expect a folder's entry to be read, though it is not."""
-    return path.suffix.lower() in _OTHER_DATA_EXTENSIONS
+def is_data_file(path: Path) -> bool:
+    """Whether a folder's entry may be readings."""
+    return _has_extension(path, f"{_TEXT_TABLES}|{_OTHER_DATA}") and not is_folder(path)
+
+
+def is_text_table(path: Path) -> bool:
+    return _has_extension(path, _TEXT_TABLES)
+
+
+def _has_extension(path: Path, extensions: str) -> bool:
+    return bool(re.fullmatch(rf".+\.({extensions})(\.gz)?", path.name, re.IGNORECASE))

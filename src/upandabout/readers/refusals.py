@@ -3,17 +3,22 @@
 from upandabout.model.errors import InputError
 
 MAX_BYTES = 2 * 1024**3
-MAX_FOLDER_BYTES = 16 * 1024**3
+MAX_FOLDER_BYTES = 64 * 1024**3
 MAX_CELLS = 400_000_000
 MAX_CHANNELS = 250
 MAX_YEARS = 15
+MAX_HOMES = 20_000
 
 _LONGEST_QUOTE = 40
 
 
-def refusal(place: object, problem: str) -> InputError:
+class NotReadingsError(InputError):
+    """The file is sound, but holds something else. In a folder, it is passed over with a note."""
+
+
+def refusal(place: object, problem: str, kind: type[InputError] = InputError) -> InputError:
     """The problem ends with its cure. Names come from outside, so control characters are removed."""
-    return InputError("".join(char if char.isprintable() else " " for char in f"{place}: {problem}"))
+    return kind("".join(char if char.isprintable() else " " for char in f"{place}: {problem}"))
 
 
 def quoted(value: object) -> str:
@@ -38,6 +43,11 @@ def require_bytes_within_limit(place: object, size: int, is_folder: bool = False
 def require_cells_within_limit(place: object, cells: int) -> None:
     if cells > MAX_CELLS:
         raise refusal(place, f"holds more than {MAX_CELLS:,} values; export a shorter period")
+
+
+def require_homes_within_limit(place: object, homes: int) -> None:
+    if homes > MAX_HOMES:
+        raise refusal(place, f"holds {homes:,} homes; give at most {MAX_HOMES:,} at a time")
 
 
 def require_channels_within_limit(place: object, channels: int) -> None:

@@ -9,9 +9,9 @@ import tomllib
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
-from upandabout.model.settings import WEEKDAYS, Away, ChannelSettings, Settings, Visit
+from upandabout.model.settings import WEEKDAYS, Away, ChannelSettings, Settings, Unit, Visit
 from upandabout.readers.names import channel_name
 from upandabout.readers.refusals import quoted, refusal, unopenable
 
@@ -20,16 +20,20 @@ if TYPE_CHECKING:
     from pydantic_core import ErrorDetails
 
 _MAX_BYTES = 1024**2
+_CHOICES = ("role", "kind", "detector", "method", "unit", "date_order", "stamps_mark")
+_UNITS = {unit.lower(): unit for unit in get_args(Unit)}
 _DAY_NAMES = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 
 
-def settings_from_file(file: Path, timezone: str | None) -> Settings:
-    """`timezone`, if given, takes the place of the file's."""
+def settings_from_file(file: Path, timezone: str | None, usual_zone: str | None) -> Settings:
+    """`timezone` takes the place of the file's, and `usual_zone` stands in for both."""
     document = _parse(file)
     require_known_keys(file, document, Settings)
     _require_settings_at_top(file, document)
     if timezone is not None:
         document["timezone"] = timezone
+    if usual_zone is not None:
+        document.setdefault("timezone", usual_zone)
     if "timezone" not in document:
         raise refusal(file, 'no time zone is given; pass --timezone, or set timezone = "Europe/London" here')
     return settings_from_tables(file, document)
@@ -37,7 +41,7 @@ def settings_from_file(file: Path, timezone: str | None) -> Settings:
 
 def settings_from_tables(source: object, tables: dict[str, Any]) -> Settings:
     """Laid out as in the file."""
-    document = _with_lower_case_choices(tables)
+    document = _with_choices_in_any_case(tables)
     document["channels"] = _channels(source, document.get("channels", {}))
     document["names"] = _names(source, document.get("names", {}))
     document["activities"] = _activities(source, document.get("activities", {}))
@@ -71,6 +75,7 @@ def require_known_keys(place: object, table: Mapping[str, object], shape: type) 
 def _require_settings_at_top(file: Path, document: dict[str, Any]) -> None:
     """In TOML, a line that is added at the end of the file belongs to the last table."""
     settings = {field.name for field in dataclasses.fields(Settings)}
+    settings -= {field.name for field in dataclasses.fields(ChannelSettings)}
     for outer in _tables_in(document):
         for table in (outer, *_tables_in(outer)):
             for key, value in table.items():
@@ -105,9 +110,9 @@ def _parse(file: Path) -> dict[str, Any]:
         raise refusal(file, f'{error}; correct the TOML (text and "08:00" go in straight quotes)') from None
 
 
-def _with_lower_case_choices(table: dict[str, Any]) -> dict[str, Any]:
-    choices = (key for key in ("role", "kind", "detector", "method") if isinstance(table.get(key), str))
-    return table | {key: table[key].strip().lower() for key in choices}
+def _with_choices_in_any_case(table: dict[str, Any]) -> dict[str, Any]:
+    typed = {key: table[key].strip().lower() for key in _CHOICES if isinstance(table.get(key), str)}
+    return table | {key: _UNITS.get(choice, choice) for key, choice in typed.items()}
 
 
 def _channels(file: object, tables: object) -> dict[str, Any]:
@@ -121,7 +126,7 @@ def _channels(file: object, tables: object) -> dict[str, Any]:
         require_known_keys(place, table, ChannelSettings)
         if channel_name(key) in channels:
             raise refusal(place, f"is a second table for {channel_name(key)}; merge the two")
-        channels[channel_name(key)] = _with_lower_case_choices(table)
+        channels[channel_name(key)] = _with_choices_in_any_case(table)
     return channels
 
 

@@ -1,78 +1,74 @@
-"""The way in: a file, a folder or a frame to one home's `Recording`."""
+"""The way in: a home that was found, or a frame, to its `Recording`."""
 
-from collections.abc import Callable
 from pathlib import Path
-from zoneinfo import ZoneInfo
 
+from upandabout.model.phrases import spoken_list
 from upandabout.model.readings import Recording
-from upandabout.readers.dat_folder import channel_files, read_dat_folder
-from upandabout.readers.files import file_size, file_table
-from upandabout.readers.frames import frame_table
-from upandabout.readers.joining import joined
-from upandabout.readers.layouts import read_table
-from upandabout.readers.parts import Part, finished_recording
-from upandabout.readers.paths import home_name, is_other_data_file, is_plain_file
-from upandabout.readers.refusals import (
-    quoted,
-    refusal,
-    require_bytes_within_limit,
-    require_cells_within_limit,
-    unopenable,
-)
+from upandabout.model.settings import Settings
+from upandabout.readers.feeds.recording import finished_recording
+from upandabout.readers.files import file_size
+from upandabout.readers.finding import FoundHome, find_homes
+from upandabout.readers.formats.catalogue import TABLE_FORMATS
+from upandabout.readers.parts import Feed, Part, Progress
+from upandabout.readers.paths import is_folder
+from upandabout.readers.refusals import quoted, refusal, require_cells_within_limit, unopenable
+from upandabout.readers.tables.frames import frame_table
+from upandabout.readers.tables.layouts import read_table
+from upandabout.readers.tables.table import described_by
 
-Progress = Callable[[float], None]
+_MOST_NAMED = 5
 
 
-def read_path(path: Path, zone: ZoneInfo, progress: Progress | None = None) -> Recording:
-    """Read one home. `zone` is the clock of stamps with no offset; `progress` gets the share done, 0 to 1."""
-    report = progress or (lambda share: None)
-    report(0.0)
+def one_home(path: Path, name: str | None = None) -> FoundHome:
+    """The only one in the path, or the one of that name."""
+    homes = find_homes(path)
+    chosen = [home for home in homes if name is None or is_called(home, name)]
+    if len(chosen) == 1:
+        return chosen[0]
+    names = [home.name for home in homes[:_MOST_NAMED]] + ["others"] * (len(homes) > _MOST_NAMED)
+    problem = f"holds {len(homes):,} homes" if chosen else f"holds no home called {quoted(name)}"
+    raise refusal(path, f"{problem}; choose one with --home, from {spoken_list(names)}")
+
+
+def is_called(home: FoundHome, name: str) -> bool:
+    names = {home.name, *(source.home or home.name for _, source in home.sources)}
+    return name.casefold() in map(str.casefold, names)
+
+
+def read_path(path: Path, settings: Settings, progress: Progress = lambda share: None) -> Recording:
+    return read_found(one_home(path), settings, progress)
+
+
+def read_found(home: FoundHome, settings: Settings, progress: Progress = lambda share: None) -> Recording:
+    """`progress` gets the share done, 0 to 1."""
+    progress(0.0)
     try:
-        part = _read_folder(path, zone, report) if path.is_dir() else _read_file(path, zone, report)
+        parts = _read_parts(home, settings, progress)
+        if home.unread:
+            parts[0].log.notes.append(f"Not read, as not readings: {', '.join(map(quoted, home.unread))}.")
+        for name in home.unread:
+            parts[0].log.leave_out(name, "not readings")
+        return finished_recording(home.name, home.place, parts, settings)
     except OSError as error:
-        raise unopenable(error.filename or path, error) from None
-    recording = finished_recording(home_name(path), part)
-    report(1.0)
-    return recording
+        raise unopenable(error.filename or home.path, error) from None
 
 
-def read_frame(frame: object, home: str, zone: ZoneInfo) -> Recording:
+def _read_parts(home: FoundHome, settings: Settings, progress: Progress) -> list[Part]:
+    sizes = [1 if is_folder(file) else max(file_size(file), 1) for file, _ in home.sources]
+    parts, values, done, total = [], 0, 0, sum(sizes)
+    for (_, source), size in zip(home.sources, sizes, strict=True):
+
+        def advance(share: float, done: int = done, size: int = size) -> None:
+            progress((done + share * size) / total)
+
+        parts.append(source.read(settings, advance))
+        values += sum(len(feed.times) for feed in parts[-1].feeds if isinstance(feed, Feed))
+        require_cells_within_limit(home.place, values)
+        done += size
+    return parts
+
+
+def read_frame(frame: object, home: str, settings: Settings) -> Recording:
     """Read a Polars or pandas frame that is laid out as a file would be. In pandas, time may be the index."""
-    return finished_recording(home, read_table(frame_table(frame, f"the frame for {home}"), zone))
-
-
-def _read_file(path: Path, zone: ZoneInfo, report: Progress) -> Part:
-    if path.exists() and (channel_files([path]) or path.name == "labels.dat"):
-        raise refusal(path, "is one file of a UK-DALE or REDD home; give its folder instead")
-    table = file_table(path)
-    report(0.5)
-    return read_table(table, zone)
-
-
-def _read_folder(folder: Path, zone: ZoneInfo, report: Progress) -> Part:
-    entries = sorted(entry for entry in folder.iterdir() if not entry.name.startswith((".", "~$")))
-    channels = channel_files(entries)
-    files = list(channels.values()) or [entry for entry in entries if is_plain_file(entry)]
-    if not files:
-        raise refusal(folder, "holds no CSV, Parquet or channel_N.dat files; give the folder of one home")
-    sizes = {file: file_size(file) for file in files}
-    total, done = max(1, sum(sizes.values())), 0
-    require_bytes_within_limit(folder, total, is_folder=True)
-
-    def on_read(file: Path) -> None:
-        nonlocal done
-        done += sizes[file]
-        report(done / total)
-
-    if channels:
-        return read_dat_folder(folder, channels, on_read)
-    parts, values = [], 0
-    for file in files:
-        parts.append(read_table(file_table(file), zone))
-        values += sum(len(series.times) for series in parts[-1].readings.power.values())
-        require_cells_within_limit(folder, values)
-        on_read(file)
-    part = joined(str(folder), parts)
-    if unread := [entry.name for entry in entries if is_other_data_file(entry)]:
-        part.notes.append(f"Not read, as neither CSV nor Parquet: {', '.join(map(quoted, unread))}.")
-    return part
+    table = described_by(frame_table(frame, f"the frame for {home}"), TABLE_FORMATS)
+    return finished_recording(home, table.source, [read_table(table, settings)], settings)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from upandabout.model.activities import name_pattern
 from upandabout.model.clock import MINUTE
-from upandabout.model.readings import MAINS
+from upandabout.model.readings import names_whole_house
 from upandabout.model.settings import Kind, Role
 
 
@@ -31,8 +31,6 @@ MANNERS: dict[Kind, Manner] = {
 }
 
 
-_WHOLE_HOUSE = {MAINS, "aggregate", "total", "house", "household", "meter", "grid", "demand", "general"}
-_SAYS_NO_MORE = {"whole", "smart", "power", "active", "electricity", "consumption", "usage", "import", "net"}
 _AUTOMATIC = name_pattern(
     "fridge freezer refrigerat boiler furnace pump router modem server logger heater heating radiator"
     " immersion humidifier purifier aquarium charger tablet breadmaker bread_maker air_con aircon solar"
@@ -58,7 +56,7 @@ _KINDS: dict[Kind, re.Pattern[str]] = {
 
 def suggested_by(name: str) -> tuple[Role | None, Kind]:
     name = name.lower()
-    if (telling := set(name.split("_")) - _SAYS_NO_MORE) and telling <= _WHOLE_HOUSE:
+    if names_whole_house(name):
         return "mains", "other"
     if _AUTOMATIC.search(name):
         return "automatic", "other"

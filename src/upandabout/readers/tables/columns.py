@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
-from upandabout.readers.names import Heading, column_heading
+from upandabout.readers.names import Heading
 from upandabout.readers.refusals import quoted, refusal
-from upandabout.readers.table import Table, as_text, is_text
+from upandabout.readers.tables.table import Table, as_text, bare, is_text
 
 
 @dataclass
@@ -16,18 +16,19 @@ class Columns:
     readings: list[tuple[Heading, pl.Series]] = field(default_factory=list)
     """Of power or of energy."""
     identity: dict[str, str] = field(default_factory=dict)
-    set_aside: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+    unit: pl.Series | None = None
+    set_aside: dict[str, str] = field(default_factory=dict)
+    """Each with its reason."""
+    expected: set[str] = field(default_factory=set)
+    """Those of them that nobody would take for readings."""
 
 
 def split_off_time(table: Table) -> tuple[pl.Series, list[pl.Series]]:
     """The time column, and the others."""
-    headings = [column_heading(column.name) for column in table.columns]
-    for heading, column in zip(headings, table.columns, strict=True):
+    headings = [table.heading(column) for column in table.columns]
+    for column in table.columns:
         if column.dtype.is_nested() or column.dtype in (pl.Object, pl.Binary, pl.Duration):
             raise table.type_refusal(column, "remove the column, or give it plain values")
-        if heading.name == "entity_id":
-            raise refusal(table.source, "Home Assistant exports are not read; convert to time,channel,watts")
     found = [index for index, heading in enumerate(headings) if heading.meaning == "time"]
     found = found or [index for index, column in enumerate(table.columns) if column.dtype == pl.Datetime]
     others = [column for index, column in enumerate(table.columns) if index not in found]
@@ -46,21 +47,26 @@ def sort_columns(table: Table, others: list[pl.Series]) -> Columns:
     columns = Columns()
     seen = set()
     for column in others:
-        heading = column_heading(column.name)
-        if heading.name and heading.name in seen:
+        heading = table.heading(column)
+        if heading.name and (heading.name, heading.meaning) in seen:
             raise table.refusal_of(column, f"{quoted(heading.name)} appears twice; keep one, or rename it")
-        seen.add(heading.name)
+        seen.add((heading.name, heading.meaning))
         if heading.is_reading:
             columns.readings.append((heading, column))
         elif heading.meaning == "label":
             if columns.label is not None:
                 raise table.refusal_of(column, "is a second column of channel names; keep one")
             columns.label = column
+        elif heading.meaning == "unit":
+            columns.unit = column
         elif (value := _first_value(column)) is not None:
             _check_harmless(table, heading, column)
-            if heading.meaning == "home":
-                columns.identity[heading.name] = value
-            columns.set_aside.append(heading.name or "a column with no name")
+            if heading.meaning in ("home", "id"):
+                columns.identity[heading.name] = value.casefold()
+            name = heading.name or "a column with no name"
+            columns.set_aside[name] = "not electricity used"
+            if heading.meaning == "home" or bare(column.name) in table.format.headings:
+                columns.expected.add(name)
     return columns
 
 
@@ -71,7 +77,9 @@ def is_blank(column: pl.Series) -> pl.Series:
 
 
 def differs_from_first(column: pl.Series) -> pl.Series:
-    return as_text(column) != (_first_value(column) or "")
+    spellings = column.unique()
+    same = as_text(spellings).str.to_lowercase() == (_first_value(column) or "").lower()
+    return column.is_in(spellings.filter(~same).implode())
 
 
 def _first_value(column: pl.Series) -> str | None:
@@ -83,16 +91,9 @@ def _first_value(column: pl.Series) -> str | None:
 
 def _check_harmless(table: Table, heading: Heading, column: pl.Series) -> None:
     """Refuse a column whose loss would change what the others mean."""
-    if heading.meaning == "unit":
-        is_watts = as_text(column).str.contains("(?i)^(w|watts?)$")
-        table.reject(
-            ~is_watts,
-            column,
-            "is not W; put the unit in the header, as 'mains (kWh)', and remove this column",
-        )
-    elif not heading.name and column is not table.columns[0]:
+    if not heading.name and column is not table.columns[0]:
         table.reject(~is_blank(column), column, "is under no header; name its column, or remove the cell")
-    elif heading.meaning == "home" or (heading.name == "id" and _is_grouping(column)):
+    elif heading.meaning in ("home", "id") or (heading.name == "id" and _is_grouping(column)):
         table.reject(
             differs_from_first(column),
             column,

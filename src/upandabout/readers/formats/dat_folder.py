@@ -2,25 +2,26 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
-from functools import reduce
+from functools import partial, reduce
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
 from upandabout.model.arrays import no_times
-from upandabout.model.readings import MAINS, Readings, Series
-from upandabout.readers.csv_text import decoded
+from upandabout.model.readings import MAINS, Series
+from upandabout.model.settings import Settings
+from upandabout.readers.feeds.series import tidy_series
 from upandabout.readers.files import file_content
 from upandabout.readers.names import channel_name
-from upandabout.readers.parts import Part
+from upandabout.readers.parts import EPOCH_CLOCK, Feed, Log, Part, Progress, Source
 from upandabout.readers.refusals import quoted, refusal, require_channels_within_limit
-from upandabout.readers.series import tidy_series
-from upandabout.readers.table import POLARS_FAILURES, Table, as_text
-from upandabout.readers.times import epoch_seconds
-from upandabout.readers.watts import read_watts
+from upandabout.readers.tables.csv_text import decoded
+from upandabout.readers.tables.numbers import read_numbers
+from upandabout.readers.tables.table import POLARS_FAILURES, Table, as_text
+from upandabout.readers.tables.times import epoch_seconds
 
 _CHANNEL_FILE = re.compile(r"channel_(\d+)\.dat")
 _SITE_METER = "aggregate"
@@ -34,7 +35,17 @@ def channel_files(files: Iterable[Path]) -> dict[int, Path]:
     return dict(sorted((int(match[1]), file) for match, file in numbered if match))
 
 
-def read_dat_folder(folder: Path, files: dict[int, Path], on_read: Callable[[Path], None]) -> Part:
+def sources(folder: Path, entries: list[Path]) -> list[Source] | None:
+    files = channel_files(entries)
+    return [Source(partial(_read, folder, files))] if files else None
+
+
+def refuse_lone_file(file: Path, head: bytes) -> None:
+    if channel_files([file]) or file.name == "labels.dat":
+        raise refusal(file, "is one file of a UK-DALE or REDD home; give its folder instead")
+
+
+def _read(folder: Path, files: dict[int, Path], settings: Settings, progress: Progress) -> Part:
     require_channels_within_limit(folder, len(files))
     labels = _read_labels(folder / "labels.dat")
     notes = []
@@ -54,12 +65,13 @@ def read_dat_folder(folder: Path, files: dict[int, Path], on_read: Callable[[Pat
 
     def read(number: int) -> Series:
         series = _read_channel(files[number])
-        on_read(files[number])
+        progress(list(files).index(number) / len(files))
         return series
 
     power = {MAINS: reduce(_sum_of_legs, map(read, whole_house))} if whole_house else {}
     power |= {name: read(number) for name, number in plugs.items()}
-    return Part(str(folder), Readings(power), [series.times for series in power.values()], notes)
+    feeds = [Feed(name, str(folder), series.times, series.watts) for name, series in power.items()]
+    return Part(str(folder), "UK-DALE or REDD", EPOCH_CLOCK, [*feeds], log=Log(notes))
 
 
 def _read_labels(file: Path) -> dict[int, str]:
@@ -104,7 +116,7 @@ def _sum_of_legs(one: Series, other: Series) -> Series:
 def _read_channel(file: Path) -> Series:
     table = _clean_table(file) or _messy_table(file)
     time, watts = table.columns
-    return tidy_series(epoch_seconds(table, time), *read_watts(table, [watts])) if len(time) else _NOTHING
+    return tidy_series(epoch_seconds(table, time), *read_numbers(table, [watts])) if len(time) else _NOTHING
 
 
 def _clean_table(file: Path) -> Table | None:

@@ -25,13 +25,15 @@ def regular_interval(times: Times) -> int:
     return interval if regular.mean() >= 0.95 and _is_near(steps, interval).mean() >= least_single else 0
 
 
-def steps_to_the_minute(times: Times) -> Ints:
-    return _nearest_multiple(np.diff(times), MINUTE)
+def rounded_steps(times: Times) -> Ints:
+    """To the minute, unless they are well under one."""
+    steps = np.diff(times)
+    return np.where(steps < MINUTE - _JITTER_S, steps, _nearest_multiple(steps, MINUTE))
 
 
 def usual_step(times: Times) -> int:
     """The commonest, which holes do not lengthen as they do the median. Needs two stamps."""
-    return _commonest(steps_to_the_minute(times))
+    return _commonest(rounded_steps(times))
 
 
 def nearest_slots(times: Times, interval: int) -> tuple[Times, Flags]:

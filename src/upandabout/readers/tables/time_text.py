@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import polars as pl
 
-from upandabout.readers.table import Table
+from upandabout.model.settings import DateOrder
+from upandabout.readers.tables.table import Table
 
 _MOST_SPELLINGS = 12
 _NOT_A_TIME = "is not a date and time; write it as 2026-01-15T07:30:00Z, or remove the row"
@@ -41,7 +42,9 @@ class _Spelling(NamedTuple):
     has_zone: bool
 
 
-def parse_stamps(table: Table, text: pl.Series, bare_dates: bool = False) -> Stamps:
+def parse_stamps(
+    table: Table, text: pl.Series, bare_dates: bool = False, date_order: DateOrder | None = None
+) -> Stamps:
     day_first, spellings = _parse(text, "%d", "%m")
     # A spreadsheet may leave out midnight, but not every time of day.
     if spellings and not bare_dates and not any(spelling.has_clock for spelling in spellings):
@@ -51,11 +54,13 @@ def parse_stamps(table: Table, text: pl.Series, bare_dates: bool = False) -> Sta
         month_first, _ = _parse(text, "%m", "%d")
         faults = [reading.milliseconds.null_count() for reading in (day_first, month_first)]
         stamps = month_first if faults[1] < faults[0] else day_first
-        if not any(faults):
+        if not any(faults) and date_order:
+            stamps = month_first if date_order == "month-first" else day_first
+        elif not any(faults):
             table.reject(
                 day_first.milliseconds != month_first.milliseconds,
                 text,
-                "could be day-first or month-first; write dates year-first, as 2026-01-15",
+                "could be day-first or month-first; say which with --date-order, or write dates year-first",
             )
     table.reject(stamps.milliseconds.is_null(), text, _NOT_A_TIME)
     return stamps

@@ -4,7 +4,7 @@ import codecs
 import csv
 import io
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -12,11 +12,12 @@ import polars as pl
 
 from upandabout.model.errors import InputError
 from upandabout.readers import refusals
-from upandabout.readers.names import column_heading, mentions_other_unit
+from upandabout.readers.files import HEAD_BYTES
+from upandabout.readers.names import Heading, column_heading, mentions_other_unit
 from upandabout.readers.refusals import quoted, refusal
-from upandabout.readers.table import POLARS_FAILURES, Table
+from upandabout.readers.tables.numbers import is_plainly_power
+from upandabout.readers.tables.table import PLAIN, POLARS_FAILURES, Table, TableFormat, format_of
 
-_HEAD_BYTES = 65_536
 _MOST_TITLE_LINES = 50
 _SEPARATORS = ",;\t|"
 _DATE_OR_TIME = re.compile(r"\d+[-/.]\d+[-/.]\d+|\d:\d\d")
@@ -27,11 +28,17 @@ class _Header(NamedTuple):
     separator: str
     line: int
     titles: list[str]
+    format: TableFormat = PLAIN
 
 
-def csv_table(source: str, content: bytes) -> Table:
+def csv_header(source: str, head: bytes) -> list[str]:
+    return _find_header(source, decoded(source, _with_line_feeds(head))).cells
+
+
+def csv_table(source: str, content: bytes, formats: Sequence[TableFormat]) -> Table:
     content = _with_line_feeds(content)
-    header = _find_header(source, decoded(source, content[:_HEAD_BYTES]))
+    header = _find_header(source, decoded(source, content[:HEAD_BYTES]))
+    header = header._replace(format=format_of(header.cells, formats))
     _require_no_unit_in_titles(source, header)
     refusals.require_channels_within_limit(source, sum(map(bool, header.cells)) - 1)
     refusals.require_cells_within_limit(source, content.count(b"\n") * len(header.cells))
@@ -40,7 +47,7 @@ def csv_table(source: str, content: bytes) -> Table:
     points_may_group = header.separator == ";"
     if not points_may_group:
         with suppress(*POLARS_FAILURES):
-            return Table(source, _columns(content, header, pl.Float32), header.line + 1)
+            return Table(source, _columns(content, header, typed=True), header.line + 1, format=header.format)
     return _as_text(source, content, header, points_may_group)
 
 
@@ -57,7 +64,7 @@ def text_table(source: str, content: bytes, headings: set[str]) -> Table | None:
 
 def _with_line_feeds(content: bytes) -> bytes:
     """Excel for Mac ends lines with a carriage return alone."""
-    return content if b"\n" in content[:_HEAD_BYTES] else content.replace(b"\r", b"\n")
+    return content if b"\n" in content[:HEAD_BYTES] else content.replace(b"\r", b"\n")
 
 
 def _require_last_cell_whole(source: str, content: bytes, header: _Header) -> None:
@@ -69,9 +76,10 @@ def _as_text(source: str, content: bytes, header: _Header, points_may_group: boo
     # The spare column takes a separator at the end of a row.
     widened = header._replace(cells=[*header.cells, ""])
     try:
-        return Table(source, _columns(content, widened, pl.String), header.line + 1, points_may_group)
+        columns = _columns(content, widened, typed=False)
     except POLARS_FAILURES:
         raise _broken_row(source, decoded(source, content), header) from None
+    return Table(source, columns, header.line + 1, points_may_group, format=header.format)
 
 
 def decoded(source: str, content: bytes) -> str:
@@ -113,6 +121,7 @@ def _find_header(source: str, head: str) -> _Header:
     raise refusal(
         f"{source}, line {number}",
         f"no time column beside readings in {quoted(line)}; start with a header such as time,kettle,toaster",
+        refusals.NotReadingsError,
     )
 
 
@@ -126,14 +135,20 @@ def _require_no_unit_in_titles(source: str, header: _Header) -> None:
             )
 
 
-def _columns(content: bytes, header: _Header, watts_type: type[pl.DataType]) -> list[pl.Series]:
+def _type_of(heading: Heading) -> type[pl.DataType]:
+    if not heading.is_reading:
+        return pl.String
+    return pl.Float32 if is_plainly_power(heading) else pl.Float64
+
+
+def _columns(content: bytes, header: _Header, typed: bool) -> list[pl.Series]:
     frame = pl.read_csv(
         content,
         has_header=False,
         skip_lines=header.line,
         separator=header.separator,
         schema={
-            str(index): watts_type if column_heading(cell).is_reading else pl.String
+            str(index): _type_of(header.format.heading(cell)) if typed else pl.String
             for index, cell in enumerate(header.cells)
         },
         missing_columns="insert",

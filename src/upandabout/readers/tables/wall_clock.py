@@ -6,10 +6,10 @@ import numpy as np
 import polars as pl
 
 from upandabout.model.arrays import Flags, Ints
+from upandabout.readers.feeds.strays import EARLIEST, LATEST
 from upandabout.readers.refusals import refusal
-from upandabout.readers.strays import EARLIEST, LATEST
-from upandabout.readers.table import Table
-from upandabout.readers.time_text import Stamps
+from upandabout.readers.tables.table import Table
+from upandabout.readers.tables.time_text import Stamps
 
 _DAY_MS = 86_400_000
 _JITTER_MS = 60_000

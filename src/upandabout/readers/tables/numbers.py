@@ -4,24 +4,36 @@ import numpy as np
 import polars as pl
 
 from upandabout.model.arrays import Floats
-from upandabout.readers.table import Table, is_text, to_array
+from upandabout.model.readings import names_whole_house
+from upandabout.readers.names import VALUE_NAMES, Heading
+from upandabout.readers.tables.table import Table, is_text, to_array
 
 _ABSENT = ["", "nan", "null", "none", "na", "n/a", "#n/a", "<na>", "unavailable", "unknown"]
 _EITHER_MARK = r"^[-+]?[1-9]\d{0,2}[.,]\d{3}$"
 _SMALLEST_EPOCH = 6e8
 
 
-def read_watts(table: Table, columns: list[pl.Series]) -> list[Floats]:
-    """Float32, with NaN where a reading is absent. The columns share one decimal mark."""
+def read_numbers(table: Table, columns: list[pl.Series]) -> list[Floats]:
+    """With NaN where a reading is absent. The columns share one decimal mark."""
     texts = [column.cast(pl.String) for column in columns if is_text(column)]
     from_text = iter((_plain_numbers(table, texts) or _numbers_from_text(table, texts)) if texts else [])
-    return [_as_watts(table, next(from_text) if is_text(column) else column) for column in columns]
+    return [_as_floats(table, next(from_text) if is_text(column) else column) for column in columns]
 
 
-def _as_watts(table: Table, column: pl.Series) -> Floats:
+def is_plainly_power(heading: Heading) -> bool:
+    """Anything else may be a register, whose last digits float32 would lose."""
+    if heading.meaning != "watts":
+        return False
+    return heading.scale is not None or not (heading.name in VALUE_NAMES or names_whole_house(heading.name))
+
+
+def _as_floats(table: Table, column: pl.Series) -> Floats:
     if not column.dtype.is_numeric():
         raise table.type_refusal(column, "give watts, or remove the column")
-    watts = to_array(column.cast(pl.Float32), np.float32)
+    if is_plainly_power(table.heading(column)):
+        watts = to_array(column.cast(pl.Float32), np.float32)
+    else:
+        watts = to_array(column.cast(pl.Float64), np.float64)
     if _SMALLEST_EPOCH < watts[0] < np.inf and np.all(watts > _SMALLEST_EPOCH):
         raise table.refusal_of(column, "holds times or serial numbers, not watts; remove the column")
     return watts
@@ -34,7 +46,7 @@ def _plain_numbers(table: Table, columns: list[pl.Series]) -> list[pl.Series] | 
     numbers = []
     for column in columns:
         text = column.str.strip_chars()
-        numbers.append(text.cast(pl.Float32, strict=False))
+        numbers.append(text.cast(pl.Float64, strict=False))
         if not text.filter(numbers[-1].is_null()).unique().str.to_lowercase().is_in(_ABSENT).all():
             return None
     return numbers
@@ -60,7 +72,7 @@ def _numbers_from_text(table: Table, columns: list[pl.Series]) -> list[pl.Series
             text.str.contains(_EITHER_MARK) & (text.str.contains(",") | table.points_may_group),
             "could have a decimal mark or a thousands separator; write it as 2800 or 2.8, say",
         )
-    return [column.replace_strict(spellings, numbers, default=None).cast(pl.Float32) for column in columns]
+    return [column.replace_strict(spellings, numbers, default=None) for column in columns]
 
 
 def _parsed(text: pl.Series, decimal_mark: str, grouping_mark: str) -> pl.Series:

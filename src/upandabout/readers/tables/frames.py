@@ -7,7 +7,7 @@ import polars as pl
 
 from upandabout.readers.names import column_heading
 from upandabout.readers.refusals import first_line_of, refusal
-from upandabout.readers.table import POLARS_FAILURES, Table
+from upandabout.readers.tables.table import POLARS_FAILURES, Table
 
 
 def frame_table(frame: Any, source: str) -> Table:

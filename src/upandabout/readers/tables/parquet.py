@@ -7,7 +7,7 @@ import re
 import polars as pl
 
 from upandabout.readers.refusals import refusal, require_cells_within_limit
-from upandabout.readers.table import POLARS_FAILURES, Table
+from upandabout.readers.tables.table import POLARS_FAILURES, Table
 
 _ARROW_SCHEMA = "ARROW:schema"
 

@@ -1,6 +1,9 @@
 """Columns as they were found, whatever held them, and where each cell came from."""
 
-from dataclasses import dataclass, replace
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -9,10 +12,48 @@ from numpy.typing import NDArray
 
 from upandabout.model.arrays import Ints
 from upandabout.model.errors import InputError
+from upandabout.model.settings import Settings, StampsMark
+from upandabout.readers.names import Heading, channel_name, column_heading
+from upandabout.readers.parts import Part
+from upandabout.readers.paths import house_in_name
 from upandabout.readers.refusals import quoted, refusal
 
 POLARS_FAILURES = (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError)
 """What Polars raises on bytes that it cannot read."""
+
+
+@dataclass(frozen=True)
+class TableFormat:
+    """How one kind of table differs from a plain one. Headers are compared as `bare` spells them."""
+
+    name: str
+    fits: Callable[[set[str]], bool]
+    headings: Mapping[str, Heading] = field(default_factory=dict)
+    """For the columns that a plain table would read otherwise. What is set aside here needs no note."""
+    clock: str | None = None
+    """The zone of stamps without an offset, where it is not the home's."""
+    stamps_mark: StampsMark | None = None
+    timezone: str | None = None
+    """The home's, where all such homes share one."""
+    home_in_name: Callable[[Path], str | None] = house_in_name
+    read: Callable[["Table", Settings, Part], None] | None = None
+    """Fills the part, where none of the plain layouts will do."""
+
+    def heading(self, header: str) -> Heading:
+        return self.headings.get(bare(header)) or column_heading(header)
+
+
+PLAIN = TableFormat("plain table", fits=bool)
+
+
+def bare(header: str) -> str:
+    """Only its letters and digits, in lower case."""
+    return re.sub(r"[\W_]", "", channel_name(header))
+
+
+def format_of(header: Iterable[str], formats: Sequence[TableFormat]) -> TableFormat:
+    names = set(map(bare, header))
+    return next((known for known in formats if known.fits(names)), PLAIN)
 
 
 @dataclass(frozen=True)
@@ -25,6 +66,14 @@ class Table:
     points_may_group: bool = False
     """Whether it may come from a place where 2.800 means 2800."""
     original_rows: Ints | None = None
+    format: TableFormat = PLAIN
+
+    @property
+    def cells(self) -> int:
+        return sum(map(len, self.columns))
+
+    def heading(self, column: pl.Series) -> Heading:
+        return self.format.heading(column.name)
 
     def refusal_at(self, row: int, column: pl.Series, problem: str) -> InputError:
         row = row if self.original_rows is None else int(self.original_rows[row])
@@ -50,12 +99,23 @@ class Table:
             raise self.refusal_at(row, column, f"{value} {problem}")
 
     def without(self, unwanted: pl.Series) -> "Table":
-        rows = np.flatnonzero(~unwanted.to_numpy())
+        return self.taken(np.flatnonzero(~unwanted.to_numpy()))
+
+    def taken(self, rows: Ints) -> "Table":
         return replace(
             self,
-            columns=[column.filter(~unwanted) for column in self.columns],
+            columns=[column.gather(rows) for column in self.columns],
             original_rows=rows if self.original_rows is None else self.original_rows[rows],
         )
+
+
+def described_by(table: Table, formats: Sequence[TableFormat]) -> Table:
+    return replace(table, format=format_of((column.name for column in table.columns), formats))
+
+
+def rows_by_code(code_of_row: Ints) -> list[Ints]:
+    """For each code from 0 up, its rows in order."""
+    return np.split(np.argsort(code_of_row, kind="stable"), np.cumsum(np.bincount(code_of_row))[:-1])
 
 
 def as_text(column: pl.Series) -> pl.Series:

@@ -1,0 +1,1 @@
+"""The one path from any format's rows to readings: units, intervals, registers and repeats."""

@@ -1,0 +1,80 @@
+"""A home's parts to its `Recording`, one channel at a time."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from upandabout.model.account import Account, SetAside
+from upandabout.model.arrays import Times
+from upandabout.model.phrases import spoken_count
+from upandabout.model.readings import Readings, Recording, Series
+from upandabout.model.settings import Settings
+from upandabout.readers.feeds.agreement import require_one_identity
+from upandabout.readers.feeds.channel import read_channel
+from upandabout.readers.feeds.grid import regular_interval
+from upandabout.readers.feeds.strays import Calendar
+from upandabout.readers.parts import Feed, LargeFeed, Log, Part
+from upandabout.readers.refusals import quoted, refusal, require_channels_within_limit
+
+
+def finished_recording(home: str, source: str, parts: Sequence[Part], settings: Settings) -> Recording:
+    require_one_identity(parts)
+    feeds: dict[str, list[Feed | LargeFeed]] = defaultdict(list)
+    for part in parts:
+        for feed in part.feeds:
+            feeds[feed.name].append(feed)
+    switch_ons = _switch_ons(parts)
+    require_channels_within_limit(source, len(feeds) + len(switch_ons))
+    if mixed := feeds.keys() & switch_ons:
+        raise refusal(source, f"gives {quoted(min(mixed))} both as watts and as switch-ons; remove one")
+
+    log, calendar, power, measures = Log(), Calendar(), {}, {}
+    is_one_home = all(part.is_surely_one_home for part in parts)
+    for name, own in feeds.items():
+        loaded = [feed.load() for feed in own]
+        power[name], measures[name] = read_channel(loaded, settings, is_one_home, calendar, log)
+    for times in switch_ons.values():
+        calendar.add(times)
+    first, last, strays = calendar.recorded_period(source)
+    readings = Readings(
+        {name: _stamped_within(series, first, last) for name, series in power.items()},
+        Readings(switch_ons=switch_ons).known_within(first, last + 1).switch_ons,
+    )
+    span = readings.span()
+    if span is None:
+        raise refusal(source, "has times but no readings; export them again, with their watts")
+    if strays:
+        log.leave_out("", "dated far from the rest", strays)
+        log.notes.append(
+            f"Set aside {spoken_count(strays, 'row')} dated far from the rest: check the device's clock."
+        )
+    logs = [*(part.log for part in parts), log]
+    account = Account(
+        tuple(dict.fromkeys(part.format for part in parts if part.format)),
+        tuple(dict.fromkeys(part.clock for part in parts if part.clock)),
+        measures,
+        _added_up([entry for log in logs for entry in log.set_aside]),
+    )
+    notes = tuple(dict.fromkeys(note for log in logs for note in log.notes))
+    return Recording(home, readings, max(last, span[1]), notes, account)
+
+
+def _switch_ons(parts: Sequence[Part]) -> dict[str, Times]:
+    pieces: dict[str, list[Times]] = defaultdict(list)
+    for part in parts:
+        for name, times in part.switch_ons.items():
+            pieces[name].append(times)
+    return {name: np.unique(np.concatenate(own)) for name, own in pieces.items()}
+
+
+def _stamped_within(series: Series, first: int, last: int) -> Series:
+    kept = series.known_within(first, last + 1 + series.interval_s)
+    return Series(kept.times, kept.watts, series.interval_s or regular_interval(kept.times))
+
+
+def _added_up(entries: list[SetAside]) -> tuple[SetAside, ...]:
+    rows: dict[tuple[str, str], int] = defaultdict(int)
+    for entry in entries:
+        rows[entry.what, entry.reason] += entry.rows or 0
+    return tuple(SetAside(what, reason, count or None) for (what, reason), count in rows.items())

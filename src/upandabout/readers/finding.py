@@ -1,0 +1,143 @@
+"""Which homes a path holds, and which files are whose. Nothing is judged, and little is read."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from upandabout.model.errors import InputError
+from upandabout.model.settings import Settings
+from upandabout.readers import refusals
+from upandabout.readers.files import file_head, file_size
+from upandabout.readers.formats.catalogue import FILE_FORMATS, FOLDER_FORMATS, TABLE_FORMATS
+from upandabout.readers.parts import Part, Progress, Source
+from upandabout.readers.paths import home_name, house_in_name, is_data_file, is_folder, is_text_table
+from upandabout.readers.refusals import NotReadingsError, refusal, unopenable
+from upandabout.readers.tables.homes import may_name_homes, split_by_home
+from upandabout.readers.tables.layouts import read_table
+from upandabout.readers.tables.opening import file_header, file_table
+from upandabout.readers.tables.table import Table, format_of
+
+_KEPT_CELLS = 30_000_000
+
+
+class FoundHome(NamedTuple):
+    name: str
+    path: Path
+    """The file or the folder that it was found in."""
+    sources: list[tuple[Path, Source]]
+    is_one_of_several: bool = False
+    """Whether the path holds other homes too."""
+    unread: tuple[str, ...] = ()
+    """The names of the folder's files that are not readings."""
+
+    @property
+    def timezone(self) -> str | None:
+        return next((source.timezone for _, source in self.sources if source.timezone), None)
+
+    @property
+    def place(self) -> str:
+        return f"{self.path}, home {self.name}" if self.is_one_of_several else str(self.path)
+
+
+class _OpenTables:
+    """Spares parsing a file again for each of its homes, without holding a whole download in memory."""
+
+    def __init__(self) -> None:
+        self._kept: dict[Path, dict[str | None, Table]] = {}
+
+    def by_home(self, file: Path) -> dict[str | None, Table]:
+        if file not in self._kept:
+            while sum(table.cells for own in self._kept.values() for table in own.values()) > _KEPT_CELLS:
+                self._kept.popitem()
+            self._kept[file] = split_by_home(file_table(file, TABLE_FORMATS))
+        return self._kept[file]
+
+    def read(self, file: Path, home: str | None, settings: Settings, progress: Progress) -> Part:
+        if home not in (tables := self.by_home(file)):
+            del self._kept[file]
+            tables = self.by_home(file)
+        if home not in tables:
+            raise refusal(file, "changed while it was being read; try again")
+        table = tables.pop(home)
+        progress(0.5)
+        return read_table(table, settings)
+
+
+def find_homes(path: Path) -> list[FoundHome]:
+    """At least one."""
+    try:
+        homes = _in_folder(path) if is_folder(path) else _grouped(path, _in_file(path, _OpenTables()))
+    except OSError as error:
+        raise unopenable(error.filename or path, error) from None
+    if not homes:
+        raise refusal(path, "holds no readings of a known format; give the folder of a home, or a file")
+    refusals.require_homes_within_limit(path, len(homes))
+    return homes
+
+
+def _in_file(file: Path, tables: _OpenTables) -> list[tuple[Path, Source]]:
+    head = file_head(file)
+    for file_format in FILE_FORMATS:
+        if sources := file_format(file, head):
+            return [(file, source) for source in sources]
+    header = file_header(file, head)
+    if header is None or may_name_homes(header, format_of(header, TABLE_FORMATS)):
+        formats = {home: table.format for home, table in tables.by_home(file).items()}
+    else:
+        formats = {None: format_of(header, TABLE_FORMATS)}
+    return [
+        (file, Source(partial(tables.read, file, home), home or found.home_in_name(file), found.timezone))
+        for home, found in formats.items()
+    ]
+
+
+def _in_folder(folder: Path, may_hold_homes: bool = True) -> list[FoundHome]:
+    entries = sorted(entry for entry in folder.iterdir() if not entry.name.startswith((".", "~$")))
+    for folder_format in FOLDER_FORMATS:
+        if sources := folder_format(folder, entries):
+            return _grouped(folder, [(folder, source) for source in sources])
+    files = [entry for entry in entries if is_data_file(entry)]
+    refusals.require_bytes_within_limit(folder, sum(map(file_size, files)), is_folder=True)
+    found, unread, tables = [], [], _OpenTables()
+    for file in files:
+        try:
+            found += _in_file(file, tables)
+        except InputError as error:
+            if isinstance(error, NotReadingsError) and not is_text_table(file):
+                unread.append(file.name)
+            else:
+                found.append((file, Source(partial(_fail, error), house_in_name(file))))
+    homes = [home._replace(unread=tuple(unread)) for home in _grouped(folder, found)]
+    if may_hold_homes:
+        homes += _in_subfolders(entries, only_houses=bool(homes))
+    return homes
+
+
+def _fail(error: InputError, *_: object) -> Part:
+    """A bad file spoils its own home only."""
+    raise error
+
+
+def _in_subfolders(entries: list[Path], only_houses: bool) -> Iterator[FoundHome]:
+    for entry in entries:
+        if is_folder(entry) and (house_in_name(entry) or not only_houses):
+            yield from _in_folder(entry, may_hold_homes=False)
+
+
+def _grouped(path: Path, found: list[tuple[Path, Source]]) -> list[FoundHome]:
+    by_home: dict[str | None, list[tuple[Path, Source]]] = defaultdict(list)
+    for file, source in found:
+        by_home[source.home].append((file, source))
+    if len(by_home.keys() - {None}) < 2:
+        return [FoundHome(home_name(path), path, found)] if found else []
+    homes_in: dict[Path, int] = defaultdict(int)
+    for file, _ in found:
+        homes_in[file] += 1
+    homes = []
+    for home, own in by_home.items():
+        is_named_by_file = len(own) == 1 and homes_in[own[0][0]] == 1
+        name = home_name(own[0][0]) if is_named_by_file else home or home_name(path)
+        homes.append(FoundHome(name, path, own, is_one_of_several=True))
+    return homes

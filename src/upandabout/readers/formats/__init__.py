@@ -1,0 +1,1 @@
+"""A description of each format that people have."""

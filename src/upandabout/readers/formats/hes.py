@@ -1,0 +1,9 @@
+"""HES."""
+
+from pathlib import Path
+
+from upandabout.readers.parts import Source
+
+
+def sources(file: Path, head: bytes) -> list[Source] | None:
+    return None

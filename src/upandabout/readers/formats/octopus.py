@@ -1,0 +1,5 @@
+"""Octopus."""
+
+from upandabout.readers.tables.table import TableFormat
+
+FORMAT = TableFormat("Octopus", lambda header: False)

@@ -1,0 +1,5 @@
+"""REFIT."""
+
+from upandabout.readers.tables.table import TableFormat
+
+FORMAT = TableFormat("REFIT", lambda header: False)

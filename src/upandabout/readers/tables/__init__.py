@@ -1,0 +1,1 @@
+"""Anything with a header and rows, however it was saved, to feeds."""
