@@ -6,7 +6,8 @@ from typing import Literal, NamedTuple
 
 from upandabout.readers import energy_names
 
-Meaning = Literal["time", "label", "home", "id", "row number", "unit", "watts", "energy", "aside"]
+Meaning = Literal["time", "label", "home", "id", "row number", "unit", "watts", "energy", "aside", "unread"]
+"""A format calls a column unread if it need not even be parsed. A table then never holds it."""
 
 UNNAMED_ENERGY = "energy"
 """The name of energy whose header names no appliance."""

@@ -142,8 +142,10 @@ def _type_of(heading: Heading) -> type[pl.DataType]:
 
 
 def _columns(content: bytes, header: _Header, typed: bool) -> list[pl.Series]:
+    wanted = [n for n, cell in enumerate(header.cells) if header.format.heading(cell).meaning != "unread"]
     frame = pl.read_csv(
         content,
+        columns=wanted if len(wanted) < len(header.cells) else None,
         has_header=False,
         skip_lines=header.line,
         separator=header.separator,
@@ -153,7 +155,7 @@ def _columns(content: bytes, header: _Header, typed: bool) -> list[pl.Series]:
         },
         missing_columns="insert",
     )
-    return [column.alias(cell) for column, cell in zip(frame, header.cells, strict=True)]
+    return [column.alias(header.cells[n]) for column, n in zip(frame, wanted, strict=True)]
 
 
 def _broken_row(source: str, text: str, header: _Header) -> InputError:

@@ -110,7 +110,9 @@ class Table:
 
 
 def described_by(table: Table, formats: Sequence[TableFormat]) -> Table:
-    return replace(table, format=format_of((column.name for column in table.columns), formats))
+    found = format_of((column.name for column in table.columns), formats)
+    wanted = [column for column in table.columns if found.heading(column.name).meaning != "unread"]
+    return replace(table, columns=wanted, format=found)
 
 
 def rows_by_code(code_of_row: Ints) -> list[Ints]:
