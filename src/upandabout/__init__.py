@@ -8,14 +8,26 @@ from upandabout.model.errors import InputError
 if TYPE_CHECKING:
     from upandabout.api.assessing import Result, assess, read
     from upandabout.api.evaluating import evaluate
+    from upandabout.api.inspecting import inspect
     from upandabout.api.patterns import Patterns, find_patterns
     from upandabout.api.simulating import simulate
 
-__all__ = ["InputError", "Patterns", "Result", "assess", "evaluate", "find_patterns", "read", "simulate"]
+__all__ = [
+    "InputError",
+    "Patterns",
+    "Result",
+    "assess",
+    "evaluate",
+    "find_patterns",
+    "inspect",
+    "read",
+    "simulate",
+]
 _MODULES = {
     "Result": "assessing",
     "assess": "assessing",
     "read": "assessing",
+    "inspect": "inspecting",
     "Patterns": "patterns",
     "find_patterns": "patterns",
     "simulate": "simulating",

@@ -9,7 +9,7 @@ import numpy as np
 from upandabout.engine import assess_recording
 from upandabout.model.account import Measure
 from upandabout.model.clock import local_date
-from upandabout.model.errors import InputError
+from upandabout.model.errors import InputError, NoTimeZoneError
 from upandabout.model.findings import Assessment
 from upandabout.model.phrases import spoken_list
 from upandabout.model.readings import Recording
@@ -19,6 +19,7 @@ from upandabout.readers.home_toml import find_settings_file, load_settings
 from upandabout.readers.parts import Progress
 from upandabout.readers.refusals import refusal
 from upandabout.readers.sources import one_home, read_found, read_frame
+from upandabout.report.inspection import Inspection, inspection_of
 from upandabout.sensing.kinds import suggested_by
 
 _READING_SHARE = 0.6
@@ -59,7 +60,7 @@ def settings_of(home: FoundHome, file: Path | None, overrides: Mapping[str, obje
     except InputError as error:
         # Each home may have its own time zone, so say which one lacks it.
         if "time zone" in str(error) and not (file and str(file) in str(error)):
-            raise refusal(home.place, str(error)) from None
+            raise refusal(home.place, str(error), type(error)) from None
         raise
 
 
@@ -69,8 +70,38 @@ def assess_home(
     overrides: Mapping[str, object],
     progress: Progress = lambda share: None,
 ) -> Assessment:
-    recording, settings = read_home(source, config, overrides, lambda share: progress(share * _READING_SHARE))
+    recording, settings = read_home(source, config, overrides, _while_reading(progress))
     return assess_read_home(source, recording, settings, progress)
+
+
+def inspect_home(
+    source: object,
+    config: Path | None,
+    overrides: Mapping[str, object],
+    progress: Progress = lambda share: None,
+) -> Inspection:
+    """Needs no time zone, and only tells of what would stop an assessment."""
+    notes = []
+    try:
+        recording, settings = read_home(source, config, overrides, _while_reading(progress))
+    except NoTimeZoneError:
+        in_utc = {**overrides, "timezone": "UTC"}
+        recording, settings = read_home(source, config, in_utc, _while_reading(progress))
+        notes.append("No time zone is given, so UTC stands in for the home's. To assess it, pass --timezone.")
+    try:
+        require_usable(recording, settings)
+    except InputError as error:
+        notes.append(f"It cannot be assessed as it is: {error}.")
+    sensed = assess_recording(recording, replace(settings, method="default"), _while_judging(progress))
+    return inspection_of(replace(recording, notes=(*notes, *recording.notes)), sensed)
+
+
+def _while_reading(progress: Progress) -> Progress:
+    return lambda share: progress(share * _READING_SHARE)
+
+
+def _while_judging(progress: Progress) -> Progress:
+    return lambda share: progress(1 - (1 - share) * (1 - _READING_SHARE))
 
 
 def assess_read_home(
@@ -81,9 +112,7 @@ def assess_read_home(
         if settings.train_until and settings.method == "default":
             note = "train_until has no effect: the default method never stops learning."
             recording = replace(recording, notes=(*recording.notes, note))
-        assessment = assess_recording(
-            recording, settings, lambda share: progress(1 - (1 - share) * (1 - _READING_SHARE))
-        )
+        assessment = assess_recording(recording, settings, _while_judging(progress))
         return replace(
             assessment,
             notes=(*assessment.notes, *_on_unused_names(assessment), *_on_late_acceptance(assessment)),

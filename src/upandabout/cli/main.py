@@ -14,6 +14,7 @@ import click
 
 from upandabout.cli.console import tell
 from upandabout.cli.evaluate import evaluate
+from upandabout.cli.inspect import inspect
 from upandabout.cli.options import (
     DATE,
     PATH,
@@ -110,6 +111,7 @@ def events(
     list_uses(path, home, config, settings, as_json, everything)
 
 
+app.add_command(inspect)
 app.add_command(patterns)
 app.add_command(simulate)
 app.add_command(evaluate)

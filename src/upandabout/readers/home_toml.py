@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from upandabout.model.errors import InputError
+from upandabout.model.errors import InputError, NoTimeZoneError
 from upandabout.model.settings import Settings, find_zone
 from upandabout.readers.finding import FoundHome
 from upandabout.readers.names import channel_name
@@ -58,5 +58,7 @@ def load_settings(
     if usual_zone:
         given.setdefault("timezone", usual_zone)
     if "timezone" not in given:
-        raise InputError("no time zone is given; pass --timezone Europe/London, say, or set it in home.toml")
+        raise NoTimeZoneError(
+            "no time zone is given; pass --timezone Europe/London, say, or set it in home.toml"
+        )
     return Settings(**given)

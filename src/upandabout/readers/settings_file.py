@@ -11,6 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
+from upandabout.model.errors import NoTimeZoneError
 from upandabout.model.settings import WEEKDAYS, Away, ChannelSettings, Settings, Unit, Visit
 from upandabout.readers.names import channel_name
 from upandabout.readers.refusals import quoted, refusal, unopenable
@@ -35,7 +36,11 @@ def settings_from_file(file: Path, timezone: str | None, usual_zone: str | None)
     if usual_zone is not None:
         document.setdefault("timezone", usual_zone)
     if "timezone" not in document:
-        raise refusal(file, 'no time zone is given; pass --timezone, or set timezone = "Europe/London" here')
+        raise refusal(
+            file,
+            'no time zone is given; pass --timezone, or set timezone = "Europe/London" here',
+            NoTimeZoneError,
+        )
     return settings_from_tables(file, document)
 
 
