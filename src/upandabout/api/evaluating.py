@@ -28,12 +28,12 @@ def _each(given: Any) -> tuple[Any, ...]:
     return tuple(given) if isinstance(given, list | tuple) else (given,)
 
 
-def _by_name(sources: object) -> dict[str, object]:
+def _by_name(sources: object, chosen: str | None) -> dict[str, object]:
     if isinstance(sources, Mapping):
-        named = {str(name): home_in(source, None) for name, source in sources.items()}
+        named = {str(name): home_in(source, chosen) for name, source in sources.items()}
     else:
         named = {}
-        given = map(path_or_frame, _each(sources))
+        given = [home_in(each, chosen) if chosen else path_or_frame(each) for each in _each(sources)]
         homes = [home for each in given for home in (find_homes(each) if isinstance(each, Path) else [each])]
         for number, source in enumerate(homes, 1):
             name = source.name if isinstance(source, FoundHome) else f"home-{number}"
@@ -68,6 +68,7 @@ def evaluate(
     trials: int = TRIALS,
     seed: int = 0,
     curves: bool = False,
+    home: str | None = None,
     config: AnyPath | None = None,
     progress: Callable[[float], None] = lambda share: None,
     **settings: object,
@@ -85,7 +86,7 @@ def evaluate(
         for names in (scenarios, methods, channels)
     )
     plan = Plan(scenarios, methods, tuple(map(as_detector, _each(detectors))), trials, seed, curves)
-    homes, overrides = _by_name(sources), checked_settings(timezone, settings)
+    homes, overrides = _by_name(sources, home), checked_settings(timezone, settings)
     known = read_absences(Path(absences).expanduser(), list(homes)) if absences else {}
     records: list[HomeRecord] = []
     skipped: list[NotApplicable] = []
@@ -94,13 +95,13 @@ def evaluate(
         progress((place + share) / len(homes))
 
     for place, (name, source) in enumerate(homes.items()):
-        home = _read(name, source, Path(config).expanduser() if config else None, overrides)
+        whole = _read(name, source, Path(config).expanduser() if config else None, overrides)
         found = run_home(
-            *(with_channels(*home, channels) if channels else home),
+            *(with_channels(*whole, channels) if channels else whole),
             plan,
             known.get(name),
             partial(home_progress, place),
-            whole=home if channels else None,
+            whole=whole if channels else None,
         )
         if isinstance(found, HomeRecord):
             records.append(found)

@@ -72,6 +72,7 @@ def simulate(
     scenario: str | None = None,
     start: dt.date | dt.timedelta | str | None = None,
     source: object = None,
+    home: str | None = None,
     config: AnyPath | None = None,
 ) -> Simulation:
     """A seeded home and the truth about it: by default, six months of a steady resident's plugs.
@@ -79,8 +80,12 @@ def simulate(
     With a `source` (a file, a folder or a frame), the `scenario` is laid over that recording instead.
     Raises `InputError`, whose message is one line for the user.
     """
-    home = {"resident": resident, "days": days, "first_day": first_day, "until": until, "form": form}
-    made_up = home | {
+    made_up = {
+        "resident": resident,
+        "days": days,
+        "first_day": first_day,
+        "until": until,
+        "form": form,
         "plugs": plugs,
         "step_s": step_s,
         "holidays": holidays,
@@ -88,8 +93,8 @@ def simulate(
         "declare": declare,
     }
     if source is None:
-        if config is not None:
-            raise InputError("a settings file is given without a recording; give both, or neither")
+        if config is not None or home is not None:
+            raise InputError("a settings file or a home is named without a recording; give both, or neither")
         shared = {"timezone": timezone, "seed": seed, "scenario": scenario, "start": start}
         return simulate_home(plan_from({**made_up, **shared}))
 
@@ -99,7 +104,7 @@ def simulate(
         raise InputError("a recording is given without a scenario to lay over it; name one")
     find_scenario(scenario)
     require_seed(seed)
-    begins, source = _start(start), home_in(source, None)
+    begins, source = _start(start), home_in(source, home)
     file = Path(config).expanduser() if config else None
     recording, settings = read_home(source, file, {"timezone": timezone and str(timezone)})
     file = file or (find_settings_file(source) if isinstance(source, FoundHome) else None)

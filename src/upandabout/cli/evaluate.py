@@ -7,7 +7,16 @@ from typing import Any
 import click
 
 from upandabout.cli.console import progress_bar, tell
-from upandabout.cli.options import DATE, PATH, config_option, detector_option, json_option, timezone_option
+from upandabout.cli.options import (
+    DATE,
+    PATH,
+    config_option,
+    detector_option,
+    home_option,
+    json_option,
+    reading_options,
+    timezone_option,
+)
 from upandabout.model.errors import InputError
 
 
@@ -42,6 +51,8 @@ def _require_writable(report: Path | None, results: Path | None, homes: tuple[Pa
 @click.option("--results", type=PATH, metavar="FILE.csv", help="Also write each trial's result.")
 @json_option
 @config_option
+@home_option
+@reading_options
 @detector_option
 def evaluate(
     paths: tuple[Path, ...],
@@ -55,7 +66,7 @@ def evaluate(
 ) -> None:
     """Compare the methods: lay changes over recordings, and replay them without looking ahead.
 
-    A PATH is a CSV or Parquet file, or a folder that holds one home. An option that takes a NAME may be
+    A PATH is a file of readings, or a folder of them. An option that takes a NAME may be
     given several times.
     """
     from rich.console import Console

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from upandabout.cli.console import progress_bar
-from upandabout.cli.options import PATH, config_option, timezone_option
+from upandabout.cli.options import PATH, config_option, home_option, timezone_option
 from upandabout.model.errors import InputError
 
 _MOST_HOMES, _MOST_VALUES_IN_ALL = 10_000, 5_000_000_000
@@ -33,6 +33,7 @@ _MOST_HOMES, _MOST_VALUES_IN_ALL = 10_000, 5_000_000_000
     "--start", metavar="TIME|26h|14d", help="When, or how long before the end. Default: two thirds in."
 )
 @click.option("--from", "source", type=PATH, help="A real recording to lay the scenario over.")
+@home_option
 @config_option
 @click.option("--homes", type=click.IntRange(1, _MOST_HOMES), help="Write this many, a subfolder each.")
 @click.option("--seed", type=int, default=0, help="The same seed gives the same files. Default: 0.")
@@ -92,7 +93,7 @@ def _write_many(out: Path, file_format: str, homes: int, options: dict[str, Any]
     from upandabout.study.simulate import simulate_home
     from upandabout.study.simulate.residents import LIFELIKE
 
-    if options["source"] or options["config"]:
+    if options["source"] or options["home"] or options["config"]:
         raise InputError("--homes is for simulated homes; lay a scenario over one recording at a time")
     residents = [options["resident"]] if options["resident"] else LIFELIKE
     plans = [

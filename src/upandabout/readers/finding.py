@@ -1,6 +1,6 @@
 """Which homes a path holds, and which files are whose. Nothing is judged, and little is read."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -129,15 +129,12 @@ def _in_subfolders(entries: list[Path], only_houses: bool) -> Iterator[FoundHome
 def _grouped(path: Path, found: list[tuple[Path, Source]]) -> list[FoundHome]:
     by_home: dict[str | None, list[tuple[Path, Source]]] = defaultdict(list)
     for file, source in found:
-        by_home[source.home].append((file, source))
+        by_home[source.home and source.home.casefold()].append((file, source))
     if len(by_home.keys() - {None}) < 2:
         return [FoundHome(home_name(path), path, found)] if found else []
-    homes_in: dict[Path, int] = defaultdict(int)
-    for file, _ in found:
-        homes_in[file] += 1
-    homes = []
-    for home, own in by_home.items():
-        is_named_by_file = len(own) == 1 and homes_in[own[0][0]] == 1
-        name = home_name(own[0][0]) if is_named_by_file else home or home_name(path)
+    homes_in, homes = Counter(file for file, _ in found), []
+    for own in by_home.values():
+        file, source = own[0]
+        name = home_name(file) if len(own) == homes_in[file] == 1 else source.home or home_name(path)
         homes.append(FoundHome(name, path, own, is_one_of_several=True))
     return homes
