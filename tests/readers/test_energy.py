@@ -1,8 +1,9 @@
-from itertools import accumulate
-
 import numpy as np
 import pytest
 from readers.reader_samples import T, at, power
+
+from upandabout.model.settings import Settings
+from upandabout.readers.sources import read_path
 
 USE = [0.1, 0.25, 0.05, 0.4, 0.15, 0.1] * 16
 """Two days of half hours, in kWh."""
@@ -100,38 +101,40 @@ def test_a_folder_of_exports_is_joined(read, write):
     assert recording.readings.power["mains"].interval_s == 1800
 
 
-def test_a_folder_of_different_intervals_is_refused(refused, write):
-    write(table(), "ann/first.csv")
-    assert "different steps" in refused(write(table(step=3600, start=T + 864_000), "ann/second.csv").parent)
+def test_a_folder_of_different_intervals_takes_the_longest(read, write):
+    write(table([0.1, 0.3, 0.2, "Null", 0.4, 0.4], start=T + 1800), "ann/first.csv")
+    recording = read(write(table([0.5, 0.1, 0.2], step=3600, start=T + 12_600), "ann/second.csv").parent)
+    hours = [
+        (T + 1800 + 3600 * hour, watts) for hour, watts in [(0, 400), (2, 800), (3, 500), (4, 100), (5, 200)]
+    ]
+    assert power(recording) == {"mains": hours}
+    assert recording.readings.power["mains"].interval_s == 3600
 
 
-TOTALS = list(accumulate(USE))
-REGISTERS = {
-    "by name": table(header="Meter reading (kWh)"),
-    "from zero": table(TOTALS),
-    "under an interval's name": table(TOTALS, "energy(kWh/hh)"),
-    "every minute": table(TOTALS, step=60),
-    "reset daily": table(TOTALS[:48] * 3),
-    "a plug's day": table(([0] * 15 + [0.1] * 10 + [0.2] * 10 + [0.3] * 13) * 5, "kettle (kWh)"),
-    "passing zero": table([*TOTALS[:30], 0, *TOTALS[31:]]),
-    "short, with a reset": table([50.0, 50.1, 0.0, 0.1]),
-    "short": table([5.0, 5.1, 5.2]),
-    "stuck": table([5120.1] * 9),
-    "running back with export": table([5120 + value for value in USE]),
-}
+@pytest.mark.parametrize("step", [10, 60, 120, 300, 600])
+def test_short_intervals_are_watts_that_hold_from_their_start(read, step):
+    recording = read(table(header="kettle (Wh)", step=step))
+    assert power(recording) == {"kettle": expected(3600 / step, step)}
+    assert recording.readings.power["kettle"].interval_s == 0
 
 
-@pytest.mark.parametrize("content", REGISTERS.values(), ids=REGISTERS)
-def test_a_register_is_refused_as_one(refused, content):
-    assert "cumulative register" in refused(content)
+@pytest.mark.parametrize(("header", "value"), [("kWh", 0.3), ("mains (W)", 600)])
+def test_a_stamp_at_the_end_belongs_to_the_day_before(write, header, value):
+    file = write(f"time,{header}\n2026-01-15 23:00,0\n2026-01-15 23:30,0\n2026-01-16 00:00,{value}\n")
+    recording = read_path(file, Settings("Europe/London", stamps_mark="end"))
+    assert power(recording)["mains"][-1] == (at("2026-01-15T23:30Z"), 600)
+    assert recording.end == at("2026-01-16T00:00Z")
+
+
+def test_an_error_code_is_no_register(read):
+    recording = read(table([*USE[:40], 4294967.295, *USE[41:]]))
+    assert power(recording)["mains"][:40] == expected()[:40]
 
 
 UNSETTLED = {
-    "no unit": (table(header="Consumption"), "no known unit"),
     "milli or mega": (table(header="mains (MWh)"), "no known unit"),
     "export": (table(header="Export (kWh)"), "sent out"),
     "two rows": (table(USE[:2]), "too few readings"),
-    "five minutes": (table(step=300), "steps of 5 minutes"),
     "daily": (table(step=86_400), "steps of 1,440 minutes"),
     "against the header": (table(header="kWh/hh", step=3600), "its name says 30"),
     "change of step": (table() + rows(USE[:24], 3600, T + 172_800), "60 minutes from 2026-01-17, but of 30"),

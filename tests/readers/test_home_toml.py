@@ -8,6 +8,7 @@ import pytest
 from upandabout.model.errors import InputError
 from upandabout.model.settings import Away, ChannelSettings, Settings, Visit
 from upandabout.readers.home_toml import find_settings_file, load_settings
+from upandabout.readers.sources import one_home
 
 MANUAL = (Path(__file__).parents[2] / "docs/settings.md").read_text()
 
@@ -131,10 +132,10 @@ def test_a_named_file_must_exist(tmp_path):
 
 
 def test_where_the_file_is_looked_for(write, tmp_path):
-    readings = write("", "st.marys.csv.gz")
+    readings = one_home(write("time,tv\n", "st.marys.csv.gz"))
     assert find_settings_file(readings) is None
     common = write("", "home.toml")
-    assert find_settings_file(readings) == find_settings_file(tmp_path) == common
+    assert find_settings_file(readings) == find_settings_file(one_home(tmp_path)) == common
     own = write("", "st.marys.toml")
     assert find_settings_file(readings) == own
 

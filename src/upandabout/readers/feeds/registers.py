@@ -96,7 +96,9 @@ def _without_glitches(times: Times, totals: Floats) -> Flags:
 
 def _interval(place: str, seconds: Ints) -> int:
     """The shortest that the readings keep up with for nine tenths of the time that they cover."""
-    covered = seconds[seconds <= _LATE * HOUR]
+    padded = np.pad(seconds, 1, "edge")
+    # One long step among short ones is a gap, not a slower pace.
+    covered = np.minimum(seconds, np.maximum(padded[:-2], padded[2:]))[seconds <= _LATE * HOUR]
     if 2 * len(covered) < len(seconds):
         step = spoken_step(int(np.median(seconds)))
         raise refusal(place, f"is a register read every {step}; it takes a reading every hour to see anyone")

@@ -17,6 +17,7 @@ from upandabout.readers.refusals import quoted
 
 _SCALES: dict[Unit, float] = {"W": 1, "kW": 1e3, "Wh": 1, "kWh": 1e3}
 _LEAST_MAINS_PEAK_WATTS = 30
+_SAMPLED, _RISES_OF_A_REGISTER = 20_000, 20
 _MOST_MEAN_WATTS = 15_000
 """No home averages this, and a meter in Wh would seem to if it were read as kWh."""
 
@@ -58,14 +59,12 @@ def _in(feed: Feed, unit: Unit) -> Feed:
 def _likeliest(feed: Feed, is_mains: bool) -> Unit:
     if feed.quantity != "power":
         return "Wh" if _mean_use_an_hour(feed) * 1e3 > _MOST_MEAN_WATTS else "kWh"
-    if not is_mains:
-        return "W"
-    sample = feed.values[:: len(feed.values) // 100_000 + 1]
-    changes = np.diff(sample)
-    if np.count_nonzero(changes > 0) > max(20, 9 * int(np.count_nonzero(changes < 0))):
+    sample = feed.values[:: len(feed.values) // _SAMPLED + 1]
+    rises, falls = int(np.sum(sample[1:] > sample[:-1])), int(np.sum(sample[1:] < sample[:-1]))
+    if rises > max(_RISES_OF_A_REGISTER, _RISES_OF_A_REGISTER * falls):
         return _likeliest(replace(feed, quantity="register"), is_mains)
     # Not the very highest, which may be a meter's error code.
-    if 0 < np.quantile(sample, 0.99, method="higher") < _LEAST_MAINS_PEAK_WATTS:
+    if is_mains and 0 < np.quantile(sample, 0.99, method="higher") < _LEAST_MAINS_PEAK_WATTS:
         return "kWh" if regular_interval(feed.times) else "kW"
     return "W"
 
