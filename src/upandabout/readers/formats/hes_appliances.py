@@ -1,0 +1,112 @@
+"""The Household Electricity Survey's appliance codes, under names that suggest the right roles."""
+
+MAINS_CODES = (240, 241)
+THERMOMETERS = {251: "outside_temperature", 252: "inside_temperature"} | {
+    code: f"inside_temperature_{code - 251}" for code in (253, 254, 255)
+}
+CALCULATED = {159: "not_monitored", 2000: "calculated_total"}
+"""The surveyors worked these out from other channels."""
+
+_CODES = {
+    "freezer": (0, 1, 2, 3),
+    "fridge": (4, 5),
+    "fridge_freezer": (6, 7, 9),
+    "wine_fridge": (8,),
+    "cooker": (16, 29, 38, 27, 41),
+    "kettle": (17, 26),
+    "microwave": (18, 34, 23),
+    "oven": (19, 40),
+    "toaster": (20, 37),
+    "fryer": (21, 30),
+    "hob": (22, 39),
+    "bread_maker": (24,),
+    "coffee_maker": (25, 33),
+    "food_mixer": (28,),
+    "grill": (31,),
+    "extractor_hood": (32,),
+    "food_steamer": (35,),
+    "bottle_warmer": (36,),
+    "slow_cooker": (42,),
+    "spin_dryer": (47,),
+    "dishwasher": (48,),
+    "tumble_dryer": (49, 52),
+    "washer_dryer": (50, 53),
+    "washing_machine": (51,),
+    "television": (95, 113, 114, 127, 54),
+    "crt_television": (96, 55, 56),
+    "lcd_television": (97, 115, 120),
+    "plasma_television": (98,),
+    "television_with_others": (99, 100, 101, 104, 105, 112, 116, 123, 243),
+    "audiovisual_site": (80, 60, 61, 62, 244, 245, 242),
+    "dvd_player": (81, 117, 103, 59, 57, 106),
+    "video_recorder": (102, 121, 122, 82),
+    "set_top_box": (93, 119, 126, 94, 124, 149),
+    "aerial_booster": (58, 111),
+    "video_sender": (63, 246),
+    "hifi": (84, 125),
+    "sound_system": (107, 108, 109, 139),
+    "radio": (110,),
+    "games_console": (91, 118, 85, 86, 87, 88, 89, 90, 92),
+    "central_heating": (64,),
+    "heater": (65, 66, 67, 68, 69, 76, 225),
+    "shower": (70, 73),
+    "water_heater": (71,),
+    "immersion_heater": (178, 220),
+    "floor_heating": (72,),
+    "hot_tub_heater": (74, 235),
+    "circulation_pump": (75,),
+    "air_conditioner": (77,),
+    "laptop": (128, 145, 146),
+    "desktop_computer": (129, 141, 136),
+    "computer_site": (137, 153, 157, 158, 134),
+    "monitor": (131, 143, 147, 130, 142),
+    "printer": (132, 144, 135, 155, 156, 83),
+    "scanner": (138,),
+    "router": (133, 154, 152),
+    "modem": (140,),
+    "hard_drive": (148, 151),
+    "ups": (150,),
+    "light": tuple(range(160, 172)),
+    "lighting_circuit": (172, 173, 174, 175, 219, 221),
+    "sockets": (*range(208, 218), 222),
+    "hair_dryer": (176, 203, 180),
+    "hair_straightener": (177,),
+    "picture_frame": (179,),
+    "iron": (181, 239),
+    "trouser_press": (182,),
+    "vacuum_cleaner": (183, 186, 218),
+    "aviary": (184,),
+    "alarm_clock": (185,),
+    "sunbed": (187,),
+    "charger": (188,),
+    "garage": (189,),
+    "aquarium": (190, 231, 236, 237),
+    "pond_pump": (191,),
+    "alarm": (192, 194),
+    "riser_chair": (193,),
+    "fan": (195, 248, 249, 250),
+    "electric_blanket": (196, 238),
+    "doorbell": (197,),
+    "organ": (198,),
+    "sewing_machine": (199, 205, 206),
+    "massage_bed": (200,),
+    "paper_shredder": (202,),
+    "steriliser": (207, 226),
+    "baby_monitor": (224,),
+    "vivarium": (227, 228),
+    "yoghurt_maker": (229,),
+    "smoke_alarm": (230,),
+    "dehumidifier": (232,),
+    "cordless_phone": (233, 247),
+    "motorhome": (234,),
+}
+_NAMES = {
+    code: name if number == 1 else f"{name}_{number}"
+    for name, codes in _CODES.items()
+    for number, code in enumerate(codes, 1)
+}
+
+
+def appliance_name(code: int) -> str:
+    """The same in every household and file."""
+    return _NAMES.get(code, f"appliance_{code}")
