@@ -31,6 +31,17 @@ class Series:
     interval_s: int = 0
     """0 for watts at an instant; otherwise each reading is the mean of this long, from its stamp."""
 
+    @property
+    def rows(self) -> int:
+        """This, `span` and `known_within` are what a large home's packed series can answer cheaply."""
+        return len(self.times)
+
+    def span(self) -> tuple[int, int] | None:
+        """When the first and the last reading became known."""
+        if not len(self.times):
+            return None
+        return int(self.times[0]) + self.interval_s, int(self.times[-1]) + self.interval_s
+
     def known_within(self, start: int, end: int) -> "Series":
         """The readings that a live monitor would have received in [start, end)."""
         first, last = np.searchsorted(self.times, [start - self.interval_s, end - self.interval_s])
@@ -55,10 +66,8 @@ class Readings:
 
     def span(self) -> tuple[int, int] | None:
         """When the first and the last reading became known."""
-        ends = [
-            series.times[[0, -1]] + series.interval_s for series in self.power.values() if len(series.times)
-        ]
-        ends += [times[[0, -1]] for times in self.switch_ons.values() if len(times)]
+        ends = [span for series in self.power.values() if (span := series.span())]
+        ends += [(times[0], times[-1]) for times in self.switch_ons.values() if len(times)]
         return (int(np.min(ends)), int(np.max(ends))) if ends else None
 
     def known_within(self, start: int, end: int) -> "Readings":
@@ -93,7 +102,7 @@ class Recording:
         """The readings in slices that bound the engine's working memory, each with its `until`."""
         span = self.readings.span()
         start, stop = span[0] if span else self.end, self.end + 1
-        rows = sum(len(series.times) for series in self.readings.power.values())
+        rows = sum(series.rows for series in self.readings.power.values())
         channels = len(self.readings.power) + len(self.readings.switch_ons)
         days = min(_DAYS_PER_BLOCK, _CHANNEL_DAYS_PER_BLOCK // max(channels, 1))
         length = min(days * 86_400, -(-(stop - start) // (rows // _READINGS_PER_BLOCK + 1)))

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -13,9 +14,13 @@ from upandabout.model.settings import Settings
 from upandabout.readers.feeds.agreement import require_one_identity
 from upandabout.readers.feeds.channel import read_channel
 from upandabout.readers.feeds.grid import regular_interval
+from upandabout.readers.feeds.packing import PackedSeries, Store
 from upandabout.readers.feeds.strays import Calendar
 from upandabout.readers.parts import Feed, LargeFeed, Log, Part
 from upandabout.readers.refusals import quoted, refusal, require_channels_within_limit
+
+_MOST_PLAIN_ROWS = 30_000_000
+"""360 MB. A home with more is packed."""
 
 
 def finished_recording(home: str, source: str, parts: Sequence[Part], settings: Settings) -> Recording:
@@ -31,16 +36,22 @@ def finished_recording(home: str, source: str, parts: Sequence[Part], settings: 
 
     log, calendar, power, measures = Log(), Calendar(), {}, {}
     is_one_home = all(part.is_surely_one_home for part in parts)
+    packer = _Packer(source)
     for name, own in feeds.items():
-        loaded = [feed.load() for feed in own]
-        power[name], measures[name] = read_channel(loaded, settings, is_one_home, calendar, log)
+        power[name], measures[name] = read_channel(
+            [feed.load() for feed in own], settings, is_one_home, calendar, log
+        )
+        if any(isinstance(feed, LargeFeed) for feed in own):  # Others are in memory anyway.
+            packer.keep_within_budget(power, name)
     for times in switch_ons.values():
         calendar.add(times)
     first, last, strays = calendar.recorded_period(source)
-    readings = Readings(
-        {name: _stamped_within(series, first, last) for name, series in power.items()},
-        Readings(switch_ons=switch_ons).known_within(first, last + 1).switch_ons,
-    )
+    for name, series in power.items():
+        if not isinstance(series, PackedSeries):
+            power[name] = _stamped_within(series, first, last)
+        elif series.span()[0] < first or series.span()[1] > last:
+            power[name] = packer.packed(_stamped_within(series, first, last))
+    readings = Readings(power, Readings(switch_ons=switch_ons).known_within(first, last + 1).switch_ons)
     span = readings.span()
     if span is None:
         raise refusal(source, "has times but no readings; export them again, with their watts")
@@ -58,6 +69,30 @@ def finished_recording(home: str, source: str, parts: Sequence[Part], settings: 
     )
     notes = tuple(dict.fromkeys(note for log in logs for note in log.notes))
     return Recording(home, readings, max(last, span[1]), notes, account)
+
+
+class _Packer:
+    def __init__(self, source: str) -> None:
+        self._source, self._rows = source, 0
+        self._plain: list[str] = []
+
+    @cached_property
+    def _store(self) -> Store:
+        return Store(self._source)
+
+    def keep_within_budget(self, power: dict[str, Series], newest: str) -> None:
+        """Past the budget it packs the earlier channels too, which leaves most room for reading the next."""
+        self._rows += power[newest].rows
+        self._plain.append(newest)
+        while self._plain and self._rows > _MOST_PLAIN_ROWS:
+            name = self._plain.pop()
+            power[name] = self.packed(power[name])
+
+    def packed(self, series: Series) -> Series:
+        """Means of intervals are few, and stay as they are."""
+        if not series.rows or series.interval_s or regular_interval(series.times):
+            return series
+        return self._store.packed(series)
 
 
 def _switch_ons(parts: Sequence[Part]) -> dict[str, Times]:

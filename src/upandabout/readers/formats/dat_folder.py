@@ -1,144 +1,179 @@
 """UK-DALE and REDD folders: `labels.dat`, and a `channel_N.dat` of times and watts for each meter."""
 
-import re
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial, reduce
 from pathlib import Path
 
 import numpy as np
-import polars as pl
 
-from upandabout.model.arrays import no_times
+from upandabout.model.clock import MINUTE
+from upandabout.model.errors import InputError
+from upandabout.model.phrases import spoken_count
 from upandabout.model.readings import MAINS, Series
 from upandabout.model.settings import Settings
+from upandabout.model.spans import Spans
 from upandabout.readers.feeds.series import tidy_series
-from upandabout.readers.files import file_content
-from upandabout.readers.names import channel_name
-from upandabout.readers.parts import EPOCH_CLOCK, Feed, Log, Part, Progress, Source
+from upandabout.readers.feeds.strays import EARLIEST, LATEST
+from upandabout.readers.formats import dat_meters
+from upandabout.readers.formats.dat_files import (
+    BUTTON_ROWS,
+    CHANNEL_ROWS,
+    MAINS_ROWS,
+    REDD,
+    SITE_METER,
+    DatFiles,
+)
+from upandabout.readers.formats.numbered_files import distinct_names, file_called, labels_for
+from upandabout.readers.formats.row_files import RowFiles
+from upandabout.readers.parts import EPOCH_CLOCK, Feed, LargeFeed, Log, Part, Progress, Source
 from upandabout.readers.refusals import quoted, refusal, require_channels_within_limit
-from upandabout.readers.tables.csv_text import decoded
-from upandabout.readers.tables.numbers import read_numbers
-from upandabout.readers.tables.table import POLARS_FAILURES, Table, as_text
-from upandabout.readers.tables.times import epoch_seconds
 
-_CHANNEL_FILE = re.compile(r"channel_(\d+)\.dat")
-_SITE_METER = "aggregate"
-_LEGS_APART_S = 5
-_NOTHING = Series(no_times(), np.empty(0, np.float32))
-
-
-def channel_files(files: Iterable[Path]) -> dict[int, Path]:
-    """By number. Button presses and `mains.dat` are not among them."""
-    numbered = ((_CHANNEL_FILE.fullmatch(file.name), file) for file in files)
-    return dict(sorted((int(match[1]), file) for match, file in numbered if match))
+_ON_BOTH_LEGS = {"oven", "stove", "washer_dryer", "electric_heat", "air_conditioning"}
+"""REDD's 240-volt appliances. Its other repeated labels, such as `lighting`, are separate circuits."""
+_USUAL_GAP_MINUTES, _UNSEEN_MINUTES = 15, 5
+"""Between two site meters: how long the engine lets a reading speak, and then how long it sees nothing."""
+_ONE_OF_SEVERAL = "is one file of a UK-DALE or REDD home; give its folder instead"
 
 
 def sources(folder: Path, entries: list[Path]) -> list[Source] | None:
-    files = channel_files(entries)
-    return [Source(partial(_read, folder, files))] if files else None
+    files = DatFiles.among(entries)
+    return [_source(folder, files)] if files.of_readings else None
 
 
-def refuse_lone_file(file: Path, head: bytes) -> None:
-    if channel_files([file]) or file.name == "labels.dat":
-        raise refusal(file, "is one file of a UK-DALE or REDD home; give its folder instead")
+def lone_file(file: Path, head: bytes) -> list[Source] | None:
+    """One meter, named by the labels beside it."""
+    files = DatFiles.among([file])
+    if files.labels or files.buttons:
+        raise refusal(file, _ONE_OF_SEVERAL)
+    if files.channels:
+        files = files._replace(labels=file_called("labels.dat", file.parent.iterdir()))
+        labels, (number,) = files.read_labels(), files.channels
+        is_shared = list(labels.values()).count(labels.get(number, "")) > 1
+        if is_shared and files.data_set(labels) == REDD and labels[number] in {MAINS, *_ON_BOTH_LEGS}:
+            raise refusal(file, f"is only one leg of {quoted(labels[number])}; give its folder instead")
+    return [_source(file, files)] if files.of_readings else None
 
 
-def _read(folder: Path, files: dict[int, Path], settings: Settings, progress: Progress) -> Part:
-    require_channels_within_limit(folder, len(files))
-    labels = _read_labels(folder / "labels.dat")
-    notes = []
-    if unlabelled := [files[number].name for number in files if number not in labels]:
-        notes.append(f"Named after their files, as labels.dat omits them: {', '.join(unlabelled)}.")
-    if missing := [label for number, label in labels.items() if number not in files]:
-        notes.append(f"In labels.dat, but with no file: {', '.join(missing)}.")
-    labels = {number: labels.get(number, file.stem) for number, file in files.items()}
+refuse_lone_file = lone_file
+
+
+def _source(place: Path, files: DatFiles) -> Source:
+    timezone = None
+    with suppress(InputError, OSError):  # Refused when it is read, so that it spoils its own home only.
+        timezone = files.timezone(files.read_labels())
+    return Source(partial(_read, place, files), timezone=timezone)
+
+
+def _read(place: Path, files: DatFiles, settings: Settings, progress: Progress) -> Part:
+    require_channels_within_limit(place, len(files.channels))
+    listed, log = files.read_labels(), Log()
+    data_set = files.data_set(listed)
+    if place in files.of_readings:
+        listed = {number: listed[number] for number in listed.keys() & files.channels}
+    labels = labels_for(files.channels, listed, "labels.dat", log)
+
+    def numbers_of(wanted: str) -> list[int]:
+        return [number for number, label in labels.items() if label == wanted]
 
     # REDD's `mains` are the two legs of one supply; each of UK-DALE's site meters sees the whole house.
-    legs = [number for number, label in labels.items() if label == MAINS]
-    site_meters = [number for number, label in labels.items() if label == _SITE_METER]
-    whole_house = site_meters[:1] or legs
-    if spare := [files[number].name for number in site_meters + legs if number not in whole_house]:
-        notes.append(f"Not read, as another meter already gives the whole house: {', '.join(spare)}.")
-    plugs = _distinct({number: label for number, label in labels.items() if number not in legs + site_meters})
+    site_meters = [[number] for number in numbers_of(SITE_METER)] + list(filter(None, [numbers_of(MAINS)]))
+    paired = {label: numbers_of(label) for label in sorted(_ON_BOTH_LEGS) if data_set == REDD}
+    plugs = {number: label for number, label in labels.items() if label not in {MAINS, SITE_METER, *paired}}
 
-    def read(number: int) -> Series:
-        series = _read_channel(files[number])
-        progress(list(files).index(number) / len(files))
+    home = _Home(files, RowFiles(place, files.of_readings, progress, log), site_meters, log)
+    loaders: dict[str, Callable[[str], Series]] = {}
+    if site_meters or files.fast_mains:
+        gap_minutes = max(settings.channel(MAINS).gap_minutes or 0, _USUAL_GAP_MINUTES)
+        loaders[MAINS] = partial(home.whole_house, round((gap_minutes + _UNSEEN_MINUTES) * MINUTE))
+    loaders |= {label: partial(home.summed, numbers) for label, numbers in paired.items() if numbers}
+    loaders |= {name: partial(home.plug, number) for name, number in distinct_names(plugs).items()}
+
+    def load(name: str) -> Feed:
+        rows = loaders[name](name)
+        return Feed(name, str(place), rows.times, rows.watts)
+
+    feeds = [LargeFeed(name, partial(load, name)) for name in loaders]
+    return Part(str(place), data_set.name if data_set else "UK-DALE or REDD", EPOCH_CLOCK, [*feeds], log=log)
+
+
+class _Home:
+    """Reads each channel when its turn comes."""
+
+    def __init__(self, files: DatFiles, rows: RowFiles, site_meters: list[list[int]], log: Log) -> None:
+        self._files, self._rows, self._site_meters, self._log = files, rows, site_meters, log
+        self._heard: dict[int, Spans] = {}
+        self._switched_off: list[str] = []
+
+    def whole_house(self, pause: int, name: str) -> Series:
+        meters = iter(self._site_meters)
+        fast = self._files.fast_mains
+        best = self._rows.thinned(fast, MAINS_ROWS) if fast else self.summed(next(meters), name)
+        for numbers in meters:
+            spare = self.summed(numbers, name)
+            rows, spare = len(spare.times), dat_meters.stand_in(best, spare, pause)
+            file = " + ".join(self._files.channels[number].name for number in numbers)
+            self._log.leave_out(file, "another meter gave the whole house", rows - len(spare.times))
+            if len(spare.times):
+                self._log.notes.append(
+                    f"The whole house is from {file} only where "
+                    f"{'mains.dat' if fast else 'the first site meter'} is silent: "
+                    f"{spoken_count(len(spare.times), 'reading')}."
+                )
+            best = dat_meters.taking_turns(best, spare, pause)
+        return best
+
+    def summed(self, numbers: list[int], name: str) -> Series:
+        legs = [self._tidy(number, name) for number in numbers]
+        total = reduce(dat_meters.sum_of_legs, legs)
+        if unmatched := max(len(leg.times) for leg in legs) - len(total.times):
+            self._log.leave_out(name, "not seen on every leg", unmatched)
+            if not len(total.times):
+                self._log.notes.append(f"The legs of {quoted(name)} never report together, so it is unseen.")
+        return total
+
+    def plug(self, number: int, name: str) -> Series:
+        """Raw rows, unless its button file needs them in order."""
+        if number not in self._files.buttons:
+            return Series(*self._rows.every_row(self._files.channels[number], CHANNEL_ROWS))
+        plug = self._tidy(number, name)
+        silences = dat_meters.switched_off(plug, self._presses(number), self._logger_heard())
+        if not len(silences):
+            return plug
+        with suppress(ValueError):
+            self._log.notes.remove(self._note_on_buttons())
+        self._switched_off.append(name)
+        self._log.notes.append(self._note_on_buttons())
+        return dat_meters.with_zeros(plug, silences)
+
+    def _note_on_buttons(self) -> str:
+        names = ", ".join(self._switched_off)
+        return (
+            f"Switched off at the plug's button while silent, so read as 0 W then and not as lost: {names}."
+        )
+
+    def _presses(self, number: int) -> Series:
+        file = self._files.buttons[number]
+        times, states = RowFiles(file, [file], lambda share: None, self._log).every_row(file, BUTTON_ROWS)
+        if not np.isin(states, (0, 1)).all():
+            raise refusal(file, "holds values other than 0 and 1; if they are watts, name it channel_N.dat")
+        return tidy_series(times, states)
+
+    def _logger_heard(self) -> Spans:
+        """By the site meters that share the plugs' radio, or else by the plugs. `mains.dat` is wired."""
+        witnesses = [number for legs in self._site_meters for number in legs] or list(self._files.channels)
+        for number in witnesses:
+            if number not in self._heard:
+                rows = self._rows.every_row(self._files.channels[number], CHANNEL_ROWS)
+                self._heard[number] = dat_meters.heard(tidy_series(*rows).times)
+        return Spans.union(self._heard[number] for number in witnesses).within(EARLIEST, LATEST)
+
+    def _tidy(self, number: int, name: str) -> Series:
+        times, watts = self._rows.every_row(self._files.channels[number], CHANNEL_ROWS)
+        series = tidy_series(times, watts)
+        if dropped := len(times) - len(series.times):
+            self._log.leave_out(name, "no value", absent := int(np.count_nonzero(np.isnan(watts))))
+            self._log.leave_out(name, "a repeated time", dropped - absent)
+        if self._files.buttons and [number] in self._site_meters:
+            self._heard[number] = dat_meters.heard(series.times)
         return series
-
-    power = {MAINS: reduce(_sum_of_legs, map(read, whole_house))} if whole_house else {}
-    power |= {name: read(number) for name, number in plugs.items()}
-    feeds = [Feed(name, str(folder), series.times, series.watts) for name, series in power.items()]
-    return Part(str(folder), "UK-DALE or REDD", EPOCH_CLOCK, [*feeds], log=Log(notes))
-
-
-def _read_labels(file: Path) -> dict[int, str]:
-    if not file.exists():
-        raise refusal(file, "is missing; add it, with a line such as '2 kettle' for each channel_N.dat")
-    labels: dict[int, str] = {}
-    for number, line in enumerate(decoded(str(file), file_content(file)).splitlines(), 1):
-        match = re.fullmatch(r"\s*(\d{1,9})\s+(\S.*)", line)
-        if match and int(match[1]) not in labels and (name := channel_name(match[2])):
-            labels[int(match[1])] = name
-        elif line.strip():
-            raise refusal(
-                f"{file}, line {number}",
-                f"{quoted(line)} is not a new number and a name; write '2 kettle', say",
-            )
-    if not labels:
-        raise refusal(file, "is empty; add a line such as '2 kettle' for each channel_N.dat")
-    return labels
-
-
-def _distinct(labels: dict[int, str]) -> dict[str, int]:
-    """A repeated label gains its channel's number."""
-    counts = Counter(labels.values())
-    numbers: dict[str, int] = {}
-    for number, label in labels.items():
-        name = label
-        while name in numbers or counts[name] > (name == label):
-            name = f"{name}_{number}"
-        numbers[name] = number
-    return numbers
-
-
-def _sum_of_legs(one: Series, other: Series) -> Series:
-    """Only where both were seen: one leg alone would look like a fall in power."""
-    if not len(other.times):
-        return _NOTHING
-    latest = np.searchsorted(other.times, one.times, side="right") - 1
-    both = (latest >= 0) & (one.times - other.times[latest] <= _LEGS_APART_S)
-    return Series(one.times[both], one.watts[both] + other.watts[latest[both]])
-
-
-def _read_channel(file: Path) -> Series:
-    table = _clean_table(file) or _messy_table(file)
-    time, watts = table.columns
-    return tidy_series(epoch_seconds(table, time), *read_numbers(table, [watts])) if len(time) else _NOTHING
-
-
-def _clean_table(file: Path) -> Table | None:
-    with file.open("rb") as handle, suppress(*POLARS_FAILURES):
-        schema = {"time": pl.UInt32, "watts": pl.Float32}  # Narrow, to save memory until it is copied.
-        time, watts = pl.read_csv(handle, has_header=False, separator=" ", quote_char=None, schema=schema)
-        table = Table(str(file), [time, watts], first_line=1)
-        if not time.has_nulls() and not watts.has_nulls():
-            return table
-        if time.is_null().equals(watts.is_null()):  # Only empty lines.
-            return table.without(time.is_null())
-    return None
-
-
-def _messy_table(file: Path) -> Table:
-    lines = as_text(pl.Series([decoded(str(file), file_content(file))]).str.split("\n").explode())
-    table = Table(str(file), [lines], first_line=1).without(lines.is_null())
-    (lines,) = table.columns
-    table.reject(
-        ~lines.str.contains(r"^\S+\s+\S+$"),
-        lines,
-        "is not a time and watts; if the file was cut short, copy it again or remove the line",
-    )
-    cells = [lines.str.extract(r"^(\S+)").alias("time"), lines.str.extract(r"(\S+)$").alias("watts")]
-    return Table(table.source, cells, table.first_line, original_rows=table.original_rows)
