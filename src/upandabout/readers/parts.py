@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from upandabout.model.account import SetAside
+from upandabout.model.account import SetAside, UnitBasis
 from upandabout.model.arrays import Floats, Times
 from upandabout.model.settings import Settings, StampsMark
+from upandabout.model.spans import Spans
 
 Quantity = Literal["power", "energy", "register"]
 Progress = Callable[[float], None]
@@ -31,6 +32,10 @@ class Feed:
     """How long each row stands for, if the source says."""
     stamps_mark: StampsMark | None = None
     """Which end of an interval, if the source says. The settings win over it."""
+    basis: UnitBasis = "in the file"
+    """Of `scale`."""
+    is_surely_per_interval: bool = False
+    """Whether the format vouches that each row is the energy of `interval_s`, however the values run."""
 
     def load(self) -> "Feed":
         return self
@@ -57,6 +62,14 @@ class Log:
             self.set_aside.append(SetAside(what, reason, rows))
 
 
+class Pooled(NamedTuple):
+    """Rows that become feeds only together with their like from the home's other files."""
+
+    rows: Any
+    join: Callable[[list[Any], str, Settings], "Part"]
+    """Gets the rows of every part that names it, and the home's place."""
+
+
 @dataclass
 class Part:
     """What one file, or one data set's folder, holds of one home."""
@@ -73,6 +86,9 @@ class Part:
     """The one value of each column that says which meter this is."""
     is_surely_one_home: bool = False
     """Whether files that disagree are known to be of one home all the same."""
+    pooled: Pooled | None = None
+    hourly: dict[str, Spans] = field(default_factory=dict)
+    """By channel: when only hourly statistics were kept."""
 
 
 class Source(NamedTuple):

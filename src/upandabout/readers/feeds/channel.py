@@ -12,7 +12,7 @@ from upandabout.model.settings import Settings
 from upandabout.readers.feeds.agreement import check_overlaps, check_repeats
 from upandabout.readers.feeds.doubts import note_change_of_scale, without_stuck_power
 from upandabout.readers.feeds.energy import interval_of, mean_watts
-from upandabout.readers.feeds.grid import regular_interval
+from upandabout.readers.feeds.grid import METER_STEPS, regular_interval
 from upandabout.readers.feeds.registers import is_register, register_watts
 from upandabout.readers.feeds.series import merged_series, tidy_series
 from upandabout.readers.feeds.strays import Calendar
@@ -39,6 +39,9 @@ def read_channel(
     if counters:  # Watts show far more than a counter, which then only checks them.
         found = [(feed, basis) for feed, basis in found if feed.quantity != "register"]
     pieces = [_in_watts(feed, settings, log) for feed, _ in found]
+    if all(piece.interval_s < METER_STEPS[0] for piece in pieces):
+        # So short a mean is as good as watts that hold from its start.
+        pieces = [Series(piece.times, piece.watts) for piece in pieces]
     series = merged_series(feeds[0].place, pieces)
     for counter in counters:
         log.leave_out(counter.name, "its energy counter, which only checks its watts", len(counter.times))
@@ -66,7 +69,7 @@ def _joined(feeds: Sequence[Feed], is_one_home: bool, log: Log) -> Feed:
 
 def _as_found(feed: Feed, log: Log) -> Feed:
     """Whatever a header says, the values tell a register from energy per interval."""
-    if feed.quantity != "energy" or not (sign := is_register(feed)):
+    if feed.quantity != "energy" or feed.is_surely_per_interval or not (sign := is_register(feed)):
         return feed
     log.notes.append(f"Read {quoted(feed.name)} as a cumulative register, as {sign}.")
     return replace(feed, quantity="register", interval_s=0)

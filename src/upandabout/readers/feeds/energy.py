@@ -27,11 +27,14 @@ def interval_of(feed: Feed) -> int:
 
 
 def mean_watts(feed: Feed, log: Log) -> Series:
-    """Of tidy rows. Intervals under 15 minutes are read as watts that hold from their start."""
+    """Of tidy rows."""
     interval, name = interval_of(feed), quoted(feed.name)
     if not interval:
         raise refusal(feed.place, "has too few readings of energy to show their interval; export more")
-    _require_one_step(feed.place, feed.times, interval)
+    if interval > HOUR:
+        raise _wrong_step(feed.place, interval, ", too long to show a person")
+    if not feed.is_surely_per_interval:
+        _require_one_step(feed.place, feed.times, interval)
     slots, on_grid = nearest_slots(feed.times, interval)
     if interval < METER_STEPS[0]:  # Such loggers keep to no grid.
         slots, on_grid = feed.times, np.ones(len(slots), bool)
@@ -42,11 +45,11 @@ def mean_watts(feed: Feed, log: Log) -> Series:
     if mark == "end":
         slots = slots - interval
     kept = tidy_series(slots[on_grid], as_watts(feed.values[on_grid] * (feed.scale or 1), interval))
-    log.notes.append(f"Read {name} as energy per {spoken_step(interval)}, stamped at the {mark} of each.")
+    log.notes.append(f"Energy was read per {spoken_step(interval)}, stamped at the {mark} of each.")
     if strays:
         log.leave_out(feed.name, "between the regular times", strays)
         log.notes.append(f"Set aside {spoken_count(strays, 'reading')} of {name} between the regular times.")
-    return Series(kept.times, kept.watts, interval if interval >= METER_STEPS[0] else 0)
+    return Series(kept.times, kept.watts, interval)
 
 
 def as_watts(watt_hours: Floats, interval: int) -> Floats:
@@ -57,8 +60,6 @@ def as_watts(watt_hours: Floats, interval: int) -> Floats:
 
 def _require_one_step(place: str, times: Times, interval: int) -> None:
     """A wrong interval would scale the readings."""
-    if interval > HOUR:
-        raise _wrong_step(place, interval, ", too long to show a person")
     if interval < MINUTE:
         return
     steps = rounded_steps(times)

@@ -25,7 +25,7 @@ _MOST_MEAN_WATTS = 15_000
 def with_unit(feed: Feed, settings: Settings, log: Log) -> tuple[Feed, UnitBasis]:
     """The feed's rows are tidy."""
     if feed.scale is not None:
-        return feed, "in the file"
+        return feed, feed.basis
     chosen = settings.channel(feed.name)
     is_energy = feed.quantity != "power"
     for unit in (chosen.unit, settings.unit):

@@ -22,6 +22,7 @@ from upandabout.readers.tables.table import TableFormat
 FOLDER_FORMATS: tuple[Callable[[Path, list[Path]], list[Source] | None], ...] = (
     dat_folder.sources,
     synd.sources,
+    hes.folder_sources,
 )
 """Each gets a folder and its entries, and gives None unless the folder is its own."""
 
@@ -30,6 +31,7 @@ FILE_FORMATS: tuple[Callable[[Path, bytes], list[Source] | None], ...] = (
     nilmtk.sources,
     green_button.sources,
     hes.sources,
+    refit.sources,
     dat_folder.refuse_lone_file,
 )
 """Each gets a file and its first bytes, and gives None unless the file is its own."""
@@ -37,6 +39,7 @@ FILE_FORMATS: tuple[Callable[[Path, bytes], list[Source] | None], ...] = (
 TABLE_FORMATS: tuple[TableFormat, ...] = (
     home_assistant_history.FORMAT,
     refit.FORMAT,
+    refit.WITHOUT_UNIX,
     low_carbon_london.FORMAT,
     n3rgy.FORMAT,
     octopus.FORMAT,
