@@ -7,6 +7,7 @@ import numpy as np
 
 from upandabout.model.account import Account
 from upandabout.model.arrays import Floats, Times
+from upandabout.model.spans import Spans
 
 MAINS = "mains"
 """The channel name for the whole house."""
@@ -97,6 +98,8 @@ class Recording:
     notes: tuple[str, ...] = ()
     """For people: what the reader assumed or set aside."""
     account: Account = field(default_factory=Account)
+    hourly: dict[str, Spans] = field(default_factory=dict)
+    """By channel: when its readings stand for hourly statistics, so that their minutes mean nothing."""
 
     def blocks(self) -> Iterator[tuple[Readings, int]]:
         """The readings in slices that bound the engine's working memory, each with its `until`."""

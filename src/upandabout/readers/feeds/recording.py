@@ -25,6 +25,7 @@ _MOST_PLAIN_ROWS = 30_000_000
 
 def finished_recording(home: str, source: str, parts: Sequence[Part], settings: Settings) -> Recording:
     require_one_identity(parts)
+    parts = [*parts, *_from_pools(source, parts, settings)]
     feeds: dict[str, list[Feed | LargeFeed]] = defaultdict(list)
     for part in parts:
         for feed in part.feeds:
@@ -68,7 +69,16 @@ def finished_recording(home: str, source: str, parts: Sequence[Part], settings: 
         _added_up([entry for log in logs for entry in log.set_aside]),
     )
     notes = tuple(dict.fromkeys(note for log in logs for note in log.notes))
-    return Recording(home, readings, max(last, span[1]), notes, account)
+    hourly = {name: spans for part in parts for name, spans in part.hourly.items()}
+    return Recording(home, readings, max(last, span[1]), notes, account, hourly)
+
+
+def _from_pools(source: str, parts: Sequence[Part], settings: Settings) -> list[Part]:
+    pools = defaultdict(list)
+    for part in parts:
+        if part.pooled:
+            pools[part.pooled.join].append(part.pooled.rows)
+    return [join(rows, source, settings) for join, rows in pools.items()]
 
 
 class _Packer:

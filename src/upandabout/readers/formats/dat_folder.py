@@ -9,7 +9,7 @@ import numpy as np
 
 from upandabout.model.clock import MINUTE
 from upandabout.model.errors import InputError
-from upandabout.model.phrases import spoken_count
+from upandabout.model.phrases import spoken_count, spoken_list
 from upandabout.model.readings import MAINS, Series
 from upandabout.model.settings import Settings
 from upandabout.model.spans import Spans
@@ -33,7 +33,7 @@ _ON_BOTH_LEGS = {"oven", "stove", "washer_dryer", "electric_heat", "air_conditio
 """REDD's 240-volt appliances. Its other repeated labels, such as `lighting`, are separate circuits."""
 _USUAL_GAP_MINUTES, _UNSEEN_MINUTES = 15, 5
 """Between two site meters: how long the engine lets a reading speak, and then how long it sees nothing."""
-_ONE_OF_SEVERAL = "is one file of a UK-DALE or REDD home; give its folder instead"
+_MOST_NAMED = 8
 
 
 def sources(folder: Path, entries: list[Path]) -> list[Source] | None:
@@ -45,7 +45,7 @@ def lone_file(file: Path, head: bytes) -> list[Source] | None:
     """One meter, named by the labels beside it."""
     files = DatFiles.among([file])
     if files.labels or files.buttons:
-        raise refusal(file, _ONE_OF_SEVERAL)
+        raise refusal(file, "is one file of a UK-DALE or REDD home; give its folder instead")
     if files.channels:
         files = files._replace(labels=file_called("labels.dat", file.parent.iterdir()))
         labels, (number,) = files.read_labels(), files.channels
@@ -147,10 +147,10 @@ class _Home:
         return dat_meters.with_zeros(plug, silences)
 
     def _note_on_buttons(self) -> str:
-        names = ", ".join(self._switched_off)
-        return (
-            f"Switched off at the plug's button while silent, so read as 0 W then and not as lost: {names}."
-        )
+        names = self._switched_off[:_MOST_NAMED]
+        others = len(self._switched_off) - len(names)
+        listed = spoken_list(names + [spoken_count(others, "other")] * bool(others))
+        return f"Silences with the plug's own button off were read as 0 W, not as lost readings: {listed}."
 
     def _presses(self, number: int) -> Series:
         file = self._files.buttons[number]
