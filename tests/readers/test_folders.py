@@ -18,7 +18,7 @@ def test_plain_files_are_joined_by_channel(read, folder):
         "a.csv": f"time,kettle\n{T},0\n{T + 9},2800\n",
         "b.CSV.gz": gzip.compress(f"time,Kettle,tv\n{T + 9},2800,1\n{T + 20},0,2\n{T + 30},,\n".encode()),
         "c.csv": f"time,appliance\n{T + 5},toaster\n",
-        "d.xlsx": "",
+        "d.xml": "<settings/>",
         "home.toml": "",
         "._a.csv": b"\0\5",
     }
@@ -29,14 +29,14 @@ def test_plain_files_are_joined_by_channel(read, folder):
     }
     assert switch_ons(recording) == {"toaster": [T + 5]}
     assert recording.end == T + 30
-    assert recording.notes == ("Not read, as neither CSV nor Parquet: 'd.xlsx'.",)
+    assert recording.notes == ("Not read, as not readings: 'd.xml'.",)
 
 
 @pytest.mark.parametrize(
     ("one", "other", "words"),
     [
         (f"time,tv\n{T},0\n{T + 1},90\n", f"time,tv\n{T},60\n{T + 1},0\n", "separate paths"),
-        (f"home,time,tv\nann,{T},0\n", f"home,time,tv\nbob,{T + 1},0\n", "separate paths"),
+        (f"meter_id,time,tv\n1,{T},0\n", f"meter_id,time,tv\n2,{T + 1},0\n", "separate paths"),
         (f"time,tv\n{T},0\n", f"time,appliance\n{T},tv\n", "both as watts and as switch-ons"),
         (f"time,tv\n{T},0\n", "", "b.csv: is empty"),
     ],
@@ -46,4 +46,19 @@ def test_files_that_cannot_be_one_home(refused, folder, one, other, words):
 
 
 def test_a_folder_with_nothing_to_read(refused, folder):
-    assert "holds no CSV" in refused(folder({"readme.txt": "hello"}))
+    assert "holds no readings" in refused(folder({"readme.txt": "hello"}))
+
+
+def kettle(boils, watts=2800):
+    return "time,kettle\n" + "".join(f"{T + 60 * n},{watts * (n in boils)}\n" for n in range(500))
+
+
+def test_two_kettles_that_mostly_agree_in_resting_are_not_one(refused, folder):
+    assert "separate paths" in refused(folder({"a.csv": kettle({5, 6}), "b.csv": kettle({90, 91})}))
+
+
+def test_an_export_that_revises_a_few_readings_is_the_same_home(read, folder):
+    boils = set(range(0, 500, 25))
+    recording = read(folder({"a.csv": kettle(boils), "b.csv": kettle(boils | {7, 8, 9})}))
+    assert sum(watts > 0 for _, watts in power(recording)["kettle"]) == 23
+    assert recording.notes == ("Kept the higher value of 'kettle' at 3 repeated times.",)
