@@ -21,6 +21,7 @@ from upandabout.routine.changes.trends import trends_of
 from upandabout.routine.circumstances import LEARNING_DAYS
 from upandabout.routine.day_grid import DayGrid
 from upandabout.routine.diary import KEPT_DAYS
+from upandabout.routine.hourly import marked_hourly
 from upandabout.routine.left_on import find_left_on
 from upandabout.routine.normality import judge_days
 from upandabout.routine.outlook import describe_standing
@@ -151,6 +152,6 @@ def assess_recording(
         trends_of(findings.measures, by_key(findings.days), now.diary),
         by_key(findings.changes),
     )
-    if settings.method == "default":
-        return assessment
-    return score_as_published(assessment, listed=recording.readings.switch_ons.keys())
+    if settings.method != "default":
+        assessment = score_as_published(assessment, listed=recording.readings.switch_ons.keys())
+    return marked_hourly(assessment, recording.hourly)

@@ -18,6 +18,7 @@ from upandabout.report.page_files import PageFiles
 from upandabout.report.weekly import weeks_of
 
 _MASSES = dict.fromkeys(("normal", "abnormal", "unknown"), pl.Float64)
+_HOURLY = {"hourly": pl.Boolean}
 
 
 @dataclass(frozen=True, repr=False)
@@ -42,7 +43,7 @@ class Result:
     def days(self) -> pl.DataFrame:
         schema = {"date": pl.Date, "status": pl.String, "belief": pl.Float64, "plausibility": pl.Float64}
         rest = {"reasons": pl.List(pl.String), "coverage": pl.Float64, "finished": pl.Boolean}
-        days = self._frame(self.assessment.days, schema | rest)
+        days = self._frame(self.assessment.days, schema | rest | _HOURLY)
         if mixture := self.assessment.mixture:
             scores = {"score": mixture.by_day, "week_score": mixture.by_week}
             return days.hstack(pl.DataFrame(scores).cast(pl.Float64).fill_nan(None))
@@ -82,7 +83,7 @@ class Result:
     def uses(self) -> pl.DataFrame:
         schema = {"channel": pl.String, "start": pl.Int64, "end": pl.Int64, "by_hand": pl.Boolean}
         rest = {"sign_of_life": pl.Boolean, "confidence": pl.Float64, "meter": pl.String}
-        uses = self._frame(self.assessment.uses, schema | rest, "start", "end")
+        uses = self._frame(self.assessment.uses, schema | rest | _HOURLY, "start", "end")
         return uses.rename({"channel": "appliance"})
 
     @cached_property

@@ -36,6 +36,8 @@ class Use(NamedTuple):
     """That it was this appliance."""
     meter: str | None = None
     """The whole-house channel in which it was recognised; `channel` is then the appliance's name."""
+    hourly: bool = False
+    """Known from hourly statistics: it lay somewhere from `start` to `end`, which are whole hours."""
 
 
 SURE = 0.75
@@ -94,6 +96,8 @@ class Day:
     """The share of the day in which the hand-operated channels could be seen."""
     finished: bool
     """False for the day in which the readings end: it is judged so far."""
+    hourly: bool = False
+    """Judged from hourly statistics."""
 
 
 @dataclass(frozen=True)
@@ -237,3 +241,5 @@ class Assessment:
     trends: tuple[Trend, ...] = ()
     changes: tuple[Change, ...] = ()
     mixture: MixtureScores | None = None
+    hourly: dict[str, Spans] = field(default_factory=dict)
+    """By channel: when only hourly statistics were kept of it."""

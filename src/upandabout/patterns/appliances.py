@@ -33,8 +33,11 @@ class Appliances:
         self.channels = {one.name: one for one in assessment.channels if one.role not in ("mains", "ignored")}
         self._uses: dict[str, list[Use]] = defaultdict(list)
         self._gaps: dict[str, list[Gap]] = defaultdict(list)
+        # What was on together cannot be told from hours, so to the patterns that time is unseen.
+        self._hourly = assessment.hourly
         for use in assessment.uses:
-            self._uses[use.channel].append(use)
+            if not use.hourly:
+                self._uses[use.channel].append(use)
         for gap in assessment.gaps:
             self._gaps[gap.channel].append(gap)
         settings = assessment.settings
@@ -47,7 +50,8 @@ class Appliances:
 
     def _blind(self, channel: Channel) -> Spans:
         unborn = Spans.of(-FOREVER, channel.first_seen)
-        return spans_of(self._gaps[channel.meter or channel.name]) | unborn | self._away
+        hourly = self._hourly.get(channel.name, Spans())
+        return spans_of(self._gaps[channel.meter or channel.name]) | unborn | hourly | self._away
 
     def _is_by_hand(self, name: str, until: int) -> bool:
         """A role can change, so the last use and most others must agree."""

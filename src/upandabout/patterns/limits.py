@@ -17,6 +17,11 @@ def home_limits(judgement: Judgement) -> Iterator[str]:
     model, observed = judgement.model, judgement.observed
     in_use = observed.table.names(np.any(observed.table.on, axis=0))
     used = sum(not DESCRIBED_LOAD.fullmatch(name) for name in in_use)
+    if hourly := sum(day.hourly for day in observed.assessment.days):
+        yield (
+            f"Left out: {spoken_count(hourly, 'day')} of hourly statistics, which cannot show what was on "
+            "together."
+        )
     if not model.names and observed.assessment.meters:
         yield (
             "No appliance was recognised in the whole-house meter, so there are no patterns to find. "

@@ -87,6 +87,9 @@ def _signs_in_words(signs: Sequence[Sighting], zone: dt.tzinfo) -> str:
         return "No sign of life was seen."
     if len(signs) == 1:
         return f"One sign of life: {signs[0].said(clock_time(signs[0].moment, zone), article=True)}."
+    if any(sign.hourly for sign in signs):
+        first, last = (clock_time(sign.moment, zone) for sign in (signs[0], signs[-1]))
+        return f"Only hourly statistics were kept. They show signs of life in hours from {first} to {last}."
     ends = [(clock_time(sign.moment, zone), sign.appliance) for sign in (signs[0], signs[-1])]
     both_named = all(appliance for _, appliance in ends)
     first, last = (

@@ -43,6 +43,7 @@ def use_json(use: Use, zone: dt.tzinfo) -> str:
             "sign_of_life": bool(use.sign_of_life),
             "confidence": use.confidence,
             "meter": use.meter,
+            "hourly": use.hourly,
         }
     )
 
@@ -99,6 +100,7 @@ def _day(day: Day) -> dict[str, object]:
         ],
         "coverage": json_number(day.coverage),
         "finished": bool(day.finished),
+        "hourly": day.hourly,
     }
 
 

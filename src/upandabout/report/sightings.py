@@ -7,6 +7,7 @@ from typing import NamedTuple
 from upandabout.model.clock import DAY, MINUTE
 from upandabout.model.findings import SURE, Assessment, Meter, Use
 from upandabout.model.phrases import spoken_name, the_name
+from upandabout.model.spans import Spans
 from upandabout.routine.diary import KEPT_DAYS
 from upandabout.sensing.mains.switchings import DELAY
 
@@ -21,6 +22,8 @@ class Sighting(NamedTuple):
     sure: bool = True
     recognised: Use | None = None
     """The use whose switching the meter saw, where there is little doubt of the appliance."""
+    hourly: bool = False
+    """Only the hour that begins `at` is known."""
 
     @property
     def moment(self) -> int:
@@ -38,6 +41,8 @@ class Sighting(NamedTuple):
         if self.appliance is None:
             return f"seen {'' if self.sure else 'faintly '}by the meter at {when}"
         name = the_name(self.appliance) if article else spoken_name(self.appliance)
+        if self.hourly:
+            return f"{name} in the hour from {when}"
         return f"{name} at {when}{', recognised by the meter' if self.by_meter else ''}"
 
 
@@ -49,7 +54,9 @@ def meter_signs_kept_from(assessment: Assessment) -> int:
 def sightings(assessment: Assessment) -> list[Sighting]:
     """In order. A recognised use is its meter's sign, and is not counted again."""
     found = [
-        Sighting(use.start, use.channel) for use in assessment.uses if use.sign_of_life and not use.meter
+        Sighting(use.start, use.channel, hourly=use.hourly)
+        for use in assessment.uses
+        if use.sign_of_life and not use.meter
     ]
     for meter in assessment.meters:
         found += _seen_by(meter, assessment)
@@ -64,7 +71,7 @@ def last_sighting(assessment: Assessment) -> Sighting | None:
         if meter.name == channel:
             same = (sighting for sighting in _seen_by(meter, assessment) if sighting.at == at)
             return next(same, Sighting(at, channel, by_meter=True))
-    return Sighting(at, channel)
+    return Sighting(at, channel, hourly=bool(assessment.hourly.get(channel, Spans()).contains(at)))
 
 
 def happened_within(sighting: Sighting, meter: Meter) -> tuple[int, int]:

@@ -9,7 +9,7 @@ from rich.console import Console, Group
 from rich.panel import Panel
 from rich.table import Table
 
-from upandabout.model.clock import local_date
+from upandabout.model.clock import HOUR, local_date
 from upandabout.model.findings import Assessment, Day, Meter, Status, Use
 from upandabout.model.phrases import capitalised, spoken_duration, spoken_moment, spoken_name
 from upandabout.report.alert_kinds import LASTING
@@ -83,13 +83,14 @@ def _confidence(use: Use) -> str:
 
 
 def _length(use: Use) -> str:
+    if use.hourly and use.end:
+        return f"within {-(-(use.end - use.start) // HOUR)} h"
     return "still on" if use.end is None else spoken_duration(max(use.end - use.start, 60))
 
 
 def _meaning(use: Use) -> str:
-    if use.sign_of_life:
-        return "sign of life"
-    return "no sign of life" if use.by_hand else "automatic"
+    meaning = "sign of life" if use.sign_of_life else "no sign of life" if use.by_hand else "automatic"
+    return f"{meaning} (hourly)" if use.hourly else meaning
 
 
 def _verdict_panel(home: str, verdict: Verdict) -> Panel:

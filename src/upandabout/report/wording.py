@@ -85,7 +85,9 @@ def score_text(score: float) -> str:
 
 def status_word(day: Day) -> str:
     word = STATUS_MARKS[day.status].word
-    return word if day.finished or day.status in ("learning", "away") else f"{word} so far"
+    if not day.finished and day.status not in ("learning", "away"):
+        word = f"{word} so far"
+    return f"{word} (hourly)" if day.hourly else word
 
 
 def full_date(date: dt.date) -> str:

@@ -1,0 +1,1 @@
+"""What Home Assistant's history CSV and its recorder database share."""

@@ -1,0 +1,45 @@
+"""When Home Assistant was not running. It writes no row then, just as when nothing is used."""
+
+import datetime as dt
+
+import numpy as np
+
+from upandabout.model.arrays import Times
+from upandabout.model.clock import DAY, HOUR, MINUTE
+from upandabout.model.phrases import spoken_count, spoken_duration, spoken_moment
+from upandabout.model.spans import Spans
+from upandabout.readers.parts import Log
+
+_LONGEST_LULL, _LEAST_SILENCE, _LULLS = 45 * MINUTE, 30 * MINUTE, 4
+_LEAST_DAYS = 3
+_WORTH_A_NOTE = 15 * MINUTE
+
+
+def silences(times: Times, first: int, last: int) -> Spans:
+    """From all the rows of a download. Only one that has rows all night, from a fridge say, can show any."""
+    start = first // DAY * DAY
+    minutes = (times - start) // MINUTE
+    heard = np.zeros((last - start) // MINUTE + 3, bool)
+    heard[1:][minutes.clip(-1, len(heard) - 2, out=minutes)] = True
+    heard[0] = heard[-1] = False
+    moments = np.flatnonzero(heard[1:]) * MINUTE + start
+    moments = moments[moments % HOUR != 0]  # Those may be statistics.
+    pauses = np.diff(moments)
+    firsts = np.unique(moments[:-1] // DAY, return_index=True)[1]
+    if len(firsts) < _LEAST_DAYS:
+        return Spans()
+    lull = int(np.median(np.maximum.reduceat(pauses, firsts)))
+    if lull > _LONGEST_LULL:
+        return Spans()
+    long = np.flatnonzero(pauses > max(_LEAST_SILENCE, _LULLS * lull))
+    return Spans.of(moments[long] + lull, moments[long + 1])
+
+
+def note_downtime(down: Spans, zone: dt.tzinfo, log: Log) -> None:
+    lengths = down.ends - down.starts
+    if count := int(np.count_nonzero(lengths >= _WORTH_A_NOTE)):
+        longest = (
+            f"{spoken_duration(lengths.max())} from {spoken_moment(down.starts[lengths.argmax()], zone)}"
+        )
+        times = f"{spoken_count(count, 'time')}, at the longest " if count > 1 else ""
+        log.notes.append(f"Home Assistant recorded nothing {times}for {longest}. That counts as unseen.")
