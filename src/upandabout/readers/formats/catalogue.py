@@ -32,7 +32,8 @@ FILE_FORMATS: tuple[Callable[[Path, bytes], list[Source] | None], ...] = (
     green_button.sources,
     hes.sources,
     refit.sources,
-    dat_folder.refuse_lone_file,
+    dat_folder.lone_file,
+    synd.lone_file,
 )
 """Each gets a file and its first bytes, and gives None unless the file is its own."""
 

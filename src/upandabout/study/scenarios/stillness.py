@@ -1,7 +1,5 @@
 """A time in which nobody switches anything."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from upandabout.model.arrays import Floats, Ints
@@ -89,7 +87,7 @@ def _freeze_again(draft: Draft, channel: str, start: int, end: int) -> None:
     if len(rows):
         watts = series.watts.copy()
         watts[rows] = watts[firsts[within][owners] - 1]
-        draft.power[channel] = replace(series, watts=watts)
+        draft.power[channel] = Series(series.times, watts, series.interval_s)
 
 
 def keep_still(draft: Draft, start: int, end: int, lamps_stay_on: bool) -> None:
