@@ -55,9 +55,6 @@ def lone_file(file: Path, head: bytes) -> list[Source] | None:
     return [_source(file, files)] if files.of_readings else None
 
 
-refuse_lone_file = lone_file
-
-
 def _source(place: Path, files: DatFiles) -> Source:
     timezone = None
     with suppress(InputError, OSError):  # Refused when it is read, so that it spoils its own home only.

@@ -22,6 +22,7 @@ def heard(times: Times, patience: int = SILENT_AFTER) -> Spans:
     return Spans(times[np.append(0, lasts + 1)], times[np.append(lasts, -1)] + patience)
 
 
+@np.errstate(over="ignore", invalid="ignore")  # The engine sets impossible watts aside.
 def sum_of_legs(one: Series, other: Series) -> Series:
     """Only where both were seen: one leg alone would look like a fall in power."""
     if np.array_equal(one.times, other.times):

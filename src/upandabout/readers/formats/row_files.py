@@ -77,13 +77,13 @@ class RowFiles:
         rows = kept = allowed = 0
         for ticks, watts in self._pieces(file, layout):
             rows += len(ticks)
-            pieces.append(_first_of_each(step, ticks, watts))
+            pieces.append(first_of_each(step, ticks, watts))
             # Rows that are out of order only thin out when they meet their neighbours.
             if (kept := kept + len(pieces[-1][0])) > allowed + _ROWS_BETWEEN_THINNINGS:
-                pieces = [_first_of_each(step, *_joined(pieces))]
+                pieces = [first_of_each(step, *_joined(pieces))]
                 _require_rows(file, kept := len(pieces[0][0]))
                 allowed = kept + kept // 2
-        ticks, watts = _first_of_each(step, *_joined(pieces))
+        ticks, watts = first_of_each(step, *_joined(pieces))
         _require_rows(file, len(ticks))
         self._log.leave_out(file.name, f"one reading is kept every {KEPT_STEP_S} seconds", rows - len(ticks))
         return Series(np.floor_divide(ticks, layout.ticks_per_second, out=ticks), watts)
@@ -138,7 +138,8 @@ def _joined(pieces: list[_Rows]) -> _Rows:
         return joined, np.concatenate([np.zeros(0), *watts], dtype=np.float32)
 
 
-def _first_of_each(step: int, ticks: Ints, watts: Floats) -> _Rows:
+def first_of_each(step: int, ticks: Ints, watts: Floats) -> _Rows:
+    """The earliest reading in every `step` ticks, of rows in any order."""
     rows = tidy_series(ticks, watts)
     del ticks, watts
     slots = rows.times // step
