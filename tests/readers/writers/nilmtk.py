@@ -23,7 +23,7 @@ def write_store(
     with warnings.catch_warnings(), pd.HDFStore(path, "w", complevel=9, complib=complib) as store:
         warnings.filterwarnings("ignore", "serializing objects with pickle")
         for key, frame in frames.items():
-            store.put(key, frame, format="table", index=False)
+            store.put(key, frame, format="table", index=False, track_times=False)
         for key, value in metadata.items():
             store.get_node(key)._v_attrs.metadata = value
     return path

@@ -1,4 +1,4 @@
-"""The Household Electricity Survey: rows of interval code, household, appliance code, date, value and time."""
+"""The Household Electricity Survey: rows of interval, household, appliance, date, value and time."""
 
 import codecs
 import re
@@ -87,10 +87,12 @@ def _read(households: Households, household: int, settings: Settings, progress: 
         name = MAINS if code in MAINS_CODES else appliance_name(code)
         place = f"{households.file}, household {household}, appliance {code}"
         times, step = days[rows.dates] + seconds[rows.times], _SECONDS_OF_INTERVAL.get(interval, 0)
-        by_code[code].append(Feed(name, place, times, rows.values, "energy", _TENTH, step))
+        feed = Feed(name, place, times, rows.values, "energy", _TENTH, step, is_surely_per_interval=step > 0)
+        by_code[code].append(feed)
     progress(0.5)
     circuits = [_finest(by_code.pop(code), part.log) for code in MAINS_CODES if code in by_code]
-    part.feeds += _summed(*circuits, part.log) if len(circuits) > 1 else circuits[0] if circuits else []
+    if circuits:
+        part.feeds += _summed(circuits[0], circuits[1], part.log) if len(circuits) > 1 else circuits[0]
     for code, feeds in by_code.items():
         if code in THERMOMETERS:
             _set_temperatures_aside(THERMOMETERS[code], feeds, part.log)
@@ -131,7 +133,13 @@ def _summed(first: list[Feed], second: list[Feed], log: Log) -> list[Feed]:
         times, here, there = np.intersect1d(one.times, other.times, assume_unique=True, return_indices=True)
         alone += len(one.times) + len(other.times) - 2 * len(times)
         totals.append(
-            replace(first[0], times=times, values=one.watts[here] + other.watts[there], interval_s=step)
+            replace(
+                first[0],
+                times=times,
+                values=one.watts[here] + other.watts[there],
+                interval_s=step,
+                is_surely_per_interval=step > 0,
+            )
         )
     log.leave_out(MAINS, "only one of its two circuits was seen", alone)
     log.notes.append("The whole house is the sum of its two mains circuits, wherever both have a reading.")

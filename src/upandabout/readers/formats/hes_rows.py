@@ -22,7 +22,7 @@ from upandabout.readers.files import file_size, opened
 from upandabout.readers.refusals import refusal
 from upandabout.readers.tables.csv_text import decoded
 from upandabout.readers.tables.numbers import read_numbers
-from upandabout.readers.tables.table import POLARS_FAILURES, Table, as_text, rows_by_code
+from upandabout.readers.tables.table import POLARS_FAILURES, Table, as_text, rows_by_code, to_array
 from upandabout.readers.tables.time_text import parse_stamps
 
 MAX_BYTES = 32 * 1024**3
@@ -79,7 +79,9 @@ class _Spellings:
         """Each spelling's, once it is made into a whole stamp."""
         stamps = pl.Series(self._name, [before + spelling + after for spelling in self._places])
         table = Table(str(self._file), [stamps], first_line=0, original_rows=np.array(self._lines))
-        return parse_stamps(table, stamps, date_order=settings.date_order).milliseconds.to_numpy() // 1000
+        return to_array(
+            parse_stamps(table, stamps, date_order=settings.date_order).milliseconds // 1000, np.int64
+        )
 
 
 class Households:
@@ -181,7 +183,7 @@ def _parsed(source: str, block: bytes, layout: Layout, line: int) -> tuple[pl.Da
     columns = {column.name: column for column in table.columns}
     for name, kind in types.items():
         if name == "value":
-            values = read_numbers(table, [columns[name]])[0] if len(columns[name]) else []
+            values = read_numbers(table, [columns[name]])[0] if len(columns[name]) else np.empty(0)
             columns[name] = pl.Series(values).cast(pl.Float32)
             continue
         columns[name] = (text := columns[name]).cast(kind, strict=False)

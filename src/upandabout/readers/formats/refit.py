@@ -16,13 +16,13 @@ from upandabout.readers.files import file_content
 from upandabout.readers.formats.refit_clock import Release, true_times
 from upandabout.readers.formats.refit_houses import HOUSES, MOVED_PLUGS, SOLAR_HOUSES, plug_name
 from upandabout.readers.names import Heading
-from upandabout.readers.parts import Feed, Log, Part, Progress, Source
+from upandabout.readers.parts import Feed, Log, Part, Progress, Quantity, Source
 from upandabout.readers.tables.columns import sort_columns, split_off_time
 from upandabout.readers.tables.csv_text import csv_table
 from upandabout.readers.tables.layouts import read_table
 from upandabout.readers.tables.numbers import read_numbers
 from upandabout.readers.tables.table import Table, TableFormat, bare
-from upandabout.readers.tables.times import epoch_seconds, read_times
+from upandabout.readers.tables.times import read_times
 
 _PLUG_OF_COLUMN = {f"appliance{plug}": plug for plug in range(1, 10)}
 _HOUSE = re.compile(r"(?:house|refit)[ _-]?(\d{1,3})(?!\d)", re.IGNORECASE)
@@ -66,9 +66,7 @@ def _read(table: Table, settings: Settings, part: Part, release: Release | None 
     release = release or _release(file_name, table, values)
     part.format, part.identity = f"REFIT, {release}", columns.identity
     part.is_surely_one_home = house in HOUSES
-    stamps = (
-        epoch_seconds(table, time) if bare(time.name) == "unix" else read_times(table, time, settings, part)
-    )
+    stamps = read_times(table, time, settings, part)
     times, placed = true_times(stamps, release, part)
     rows = slice(None) if placed.all() else np.flatnonzero(placed)
     if np.any(times[rows][1:] < times[rows][:-1]):
@@ -83,7 +81,7 @@ def _read(table: Table, settings: Settings, part: Part, release: Release | None 
             raise table.refusal_of(column, f"is a second column for {name}; keep one, or rename it")
         watts[name] = own[rows]
         plugs += [name] if plug else []
-        quantity = "energy" if heading.meaning == "energy" else "power"
+        quantity: Quantity = "energy" if heading.meaning == "energy" else "power"
         part.feeds.append(Feed(name, table.place_of(column), times, watts[name], quantity, heading.scale))
     _blank_what_was_not_measured(times, watts[MAINS], {name: watts[name] for name in plugs}, log)
     _blank_earlier_appliances(house, times, watts, log)

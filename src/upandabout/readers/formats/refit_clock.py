@@ -1,4 +1,4 @@
-"""REFIT's `Unix` column to UTC. For much of the study it is London's clock time, counted as if it were UTC."""
+"""REFIT's `Unix` column to UTC. For much of the study it is London's clock time, counted as if UTC."""
 
 import datetime as dt
 from typing import Literal
