@@ -1,7 +1,6 @@
 """An HES file's rows, parsed once and kept by household on disk, as a file may be larger than memory."""
 
 import gzip
-import io
 import tempfile
 import weakref
 from collections import Counter, defaultdict
@@ -28,7 +27,7 @@ from upandabout.readers.tables.time_text import parse_stamps
 MAX_BYTES = 32 * 1024**3
 MAX_HOUSEHOLD_ROWS = 60_000_000
 """A year of 85 channels is 22 million."""
-BLOCK_BYTES = 32 * 1024**2
+BLOCK_BYTES = 8 * 1024**2
 _KEPT_IN_MEMORY = 16 * 1024**2
 _LONGEST_LINE = 1024
 _MOST_SPELLINGS = 2**17
@@ -117,15 +116,26 @@ class Households:
         self._spool.seek(offset)
         return np.frombuffer(self._spool.read(size), np.uint32).reshape(3, -1)
 
+    def _spooled(self, *columns: NDArray[np.uint32]) -> tuple[int, int]:
+        """Their offset and size."""
+        try:
+            offset, size = self._spool.tell(), sum(self._spool.write(cells.data) for cells in columns)
+            self._spool.flush()
+        except OSError as error:
+            raise refusal(
+                self.file,
+                f"needs a temporary file, which cannot be written ({error.strerror}); "
+                "free some space, or set TMPDIR to a folder on a disk that has it",
+            ) from None
+        return offset, size
+
     def _keep(self, frame: pl.DataFrame, lines: Ints) -> None:
         dates, times = self._dates.places(frame["date"], lines), self._times.places(frame["time"], lines)
         values = frame["value"].to_numpy().view(np.uint32)
         for (household, appliance, interval), rows in _groups(frame):
-            offset = self._spool.tell()
-            for cells in (dates, times, values):
-                self._spool.write(cells[rows].data)
+            piece = self._spooled(dates[rows], times[rows], values[rows])
             own = self._pieces.setdefault(household, defaultdict(list))
-            own[appliance, interval].append((offset, self._spool.tell() - offset))
+            own[appliance, interval].append(piece)
             self._sizes[household] += len(values[rows])
             refusals.require_homes_within_limit(self.file, len(self._pieces))
             if self._sizes[household] > MAX_HOUSEHOLD_ROWS or len(own) > 2 * refusals.MAX_CHANNELS:
@@ -161,11 +171,10 @@ def _blocks(file: Path, layout: Layout) -> Iterator[bytes]:
             if isinstance(handle, gzip.GzipFile) and handle.tell() > refusals.MAX_BYTES:
                 raise refusal(file, f"unpacks to more than {refusals.MAX_BYTES / 1024**3:g} GiB; unpack it")
             rest = bytearray()
-            while len(rest) < _LONGEST_LINE and (byte := handle.read(1)) not in (layout.line_end, b""):
-                rest += byte
-            if len(rest) == _LONGEST_LINE:
-                raise refusal(file, "has a line far too long for HES; remove it, or copy the file again")
-            block = block + rest + b"\n" if rest or byte else block
+            while (byte := handle.read(1)) not in (layout.line_end, b""):
+                if len(rest := rest + byte) > _LONGEST_LINE:
+                    raise refusal(file, "has a line far too long for HES; remove it, or copy the file again")
+            block += bytes(rest + byte)
             yield block if layout.line_end == b"\n" else block.replace(layout.line_end, b"\n")
 
 
@@ -173,10 +182,11 @@ def _parsed(source: str, block: bytes, layout: Layout, line: int) -> tuple[pl.Da
     """The rows, the line of each, and the line after the block."""
     stamps = {name: pl.Categorical(pl.Categories.random()) for name in ("date", "time")}
     types: dict[str, Any] = {**_NUMBERS, "value": pl.Float32, **stamps}
-    # Cut off just after a quotation mark, a block makes Polars panic aloud.
+    block = block.replace(b'"', b"")  # No cell needs them, and a stray one can make Polars panic.
     with suppress(*POLARS_FAILURES):
-        if not block.endswith(b'"'):
-            frame = _frame(block, layout, {name: types[name] for name in _COLUMNS})
+        if block[:1].isdigit():  # Polars would skip empty lines here, and unpack what looks packed.
+            schema = {name: types[name] for name in _COLUMNS}
+            frame = pl.read_csv(block, has_header=False, separator=layout.separator, schema=schema)
             if not any(frame.drop("value").null_count().row(0)):
                 return frame, np.arange(line, line + frame.height), line + frame.height
     table = _tidied(source, block, layout, line)
@@ -191,15 +201,9 @@ def _parsed(source: str, block: bytes, layout: Layout, line: int) -> tuple[pl.Da
     return pl.DataFrame(columns), line + np.asarray(table.original_rows), line + block.count(b"\n")
 
 
-def _frame(block: bytes, layout: Layout, schema: dict[str, Any], **options: Any) -> pl.DataFrame:
-    return pl.read_csv(
-        io.BytesIO(block), has_header=False, separator=layout.separator, schema=schema, **options
-    )
-
-
 def _tidied(source: str, block: bytes, layout: Layout, line: int) -> Table:
     """Trimmed text, less empty rows and the repeated headers of files that were pasted together."""
-    lines = pl.Series([decoded(source, block).replace('"', "")]).str.split("\n").explode()
+    lines = pl.Series([decoded(source, block)]).str.split("\n").explode()
     cells = lines.str.splitn(layout.separator, len(_COLUMNS) + 1).struct.unnest()
     *columns, extra = (as_text(column) for column in cells)
     table = Table(source, [column.alias(name) for column, name in zip(columns, _COLUMNS, strict=True)], line)
