@@ -81,7 +81,7 @@ def test_units_become_watts(read, content):
 
 
 def test_mains_that_looks_like_kilowatts_gets_a_note(read):
-    assert "'mains (kW)'" in read(f"time,mains\n{T},0.2\n{T + 9},3.1\n").notes[0]
+    assert "assumed to be kW" in read(f"time,mains\n{T},0.2\n{T + 9},3.1\n").notes[0]
 
 
 @pytest.mark.parametrize(

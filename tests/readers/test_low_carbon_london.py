@@ -6,7 +6,8 @@ import pytest
 from readers.reader_samples import at, power
 
 from upandabout.model.settings import Settings
-from upandabout.readers.sources import read_frame
+from upandabout.readers.finding import find_homes
+from upandabout.readers.sources import read_found, read_frame
 
 REAL_HOMES = sorted((Path(__file__).parents[3] / "shared/data/london").glob("*.csv"))
 AS_PUBLISHED = (
@@ -20,7 +21,7 @@ AS_PUBLISHED = (
 
 def test_the_published_layout_through_the_hour_that_london_skips(read):
     recording = read(AS_PUBLISHED)
-    assert power(recording) == {"mains": [(at("2013-03-31T01:00Z"), 128), (at("2013-03-31T01:30Z"), 374)]}
+    assert power(recording) == {"mains": [(at("2013-03-31T00:30Z"), 128), (at("2013-03-31T01:00Z"), 374)]}
     assert recording.readings.power["mains"].interval_s == 1800
     assert "read as UTC" in recording.notes[0]
 
@@ -28,9 +29,9 @@ def test_the_published_layout_through_the_hour_that_london_skips(read):
 @pytest.mark.parametrize(
     ("header", "first"),
     [
-        ("LCLid,tstp,energy(kWh/hh)", "07:00Z"),
-        ("home,tstp,energy(kWh/hh)", "07:00Z"),
-        ("LCLid,local time,energy(kWh/hh)", "06:00Z"),
+        ("LCLid,tstp,energy(kWh/hh)", "06:30Z"),
+        ("home,tstp,energy(kWh/hh)", "06:30Z"),
+        ("LCLid,local time,energy(kWh/hh)", "05:30Z"),
         ("home,DateTime,kwh", "06:00Z"),
     ],
 )
@@ -40,8 +41,38 @@ def test_only_the_header_makes_stamps_utc(read, write, header, first):
     assert power(recording)["mains"][0] == (at(f"2013-07-15T{first}"), 200)
 
 
-def test_several_homes_are_refused(refused):
-    assert "second home" in refused(AS_PUBLISHED + "MAC009902,Std,2013-03-31 02:00:00.0000000, 0.1 \r\n")
+def homes_in(path):
+    return {home.name: power(read_found(home, Settings(home.timezone))) for home in find_homes(path)}
+
+
+def test_homes_are_kept_apart_and_one_may_span_two_files(write):
+    header = AS_PUBLISHED.splitlines()[0]
+    rows = [
+        f"MAC00990{home},Std,2013-07-15 {hour:02}:{minute}:00.0000000, 0.{home} "
+        for home in (1, 2, 3)
+        for hour in (7, 8)
+        for minute in ("00", "30")
+    ]
+    write("\r\n".join([header, *rows[:6]]), "lcl/LCL-June2015v2_0.csv")
+    folder = write("\r\n".join([header, *rows[6:]]), "lcl/LCL-June2015v2_1.csv").parent
+    start = at("2013-07-15T06:30Z")
+    assert homes_in(folder) == {
+        f"MAC00990{home}": {"mains": [(start + 1800 * n, 200 * home) for n in range(4)]} for home in (1, 2, 3)
+    }
+
+
+def test_kaggles_blocks_read_as_its_long_layout(write):
+    use = {
+        (home, day): [(home + day + n % 7) / 100 for n in range(48)] for home in (1, 2) for day in (30, 31)
+    }
+    blocks = ["LCLid,day," + ",".join(f"hh_{n}" for n in range(48))]
+    long = ["LCLid,tstp,energy(kWh/hh)"]
+    for (home, day), values in use.items():
+        blocks.append(f"MAC{home},2013-03-{day}," + ",".join(map(str, values)))
+        long += [f"MAC{home},2013-03-{day} {n // 2}:{n % 2 * 3}0,{kwh}" for n, kwh in enumerate(values)]
+    homes = homes_in(write("\n".join(blocks), "block_0.csv"))
+    assert homes == homes_in(write("\n".join(long), "block_1.csv"))
+    assert homes["MAC2"]["mains"][1] == (at("2013-03-30T00:00Z"), 660)
 
 
 @pytest.mark.parametrize("path", REAL_HOMES, ids=[path.stem for path in REAL_HOMES])
@@ -49,7 +80,8 @@ def test_a_real_home_reads_as_in_pandas(read, path):
     rows = pd.read_csv(path)
     times = pd.to_datetime(rows.tstp, format="mixed", utc=True)
     watts = (pd.to_numeric(rows.iloc[:, 2], errors="coerce").groupby(times).first() * 2000).round(1).dropna()
-    expected = {"mains": list(zip(watts.index.as_unit("s").asi8.tolist(), watts.tolist(), strict=True))}
+    starts = watts.index.as_unit("s").asi8 - 1800
+    expected = {"mains": list(zip(starts.tolist(), watts.tolist(), strict=True))}
     frames = rows, rows.assign(tstp=times.dt.tz_localize(None)).set_index("tstp"), pl.scan_csv(path)
     for recording in read(path), *(read_frame(frame, "ann", Settings("Europe/London")) for frame in frames):
         assert power(recording) == expected

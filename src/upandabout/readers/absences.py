@@ -44,7 +44,7 @@ def _moments(table: Table, starts: pl.Series, ends: pl.Series) -> list[dt.date]:
     text = pl.concat([starts, ends]).alias("")
     stamps = parse_stamps(replace(table, original_rows=np.tile(rows, 2)), text, bare_dates=True)
     moments: list[dt.date] = []
-    for cell, milliseconds, on_wall_clock in zip(text, *stamps, strict=True):
+    for cell, milliseconds, on_wall_clock in zip(text, *(array.tolist() for array in stamps), strict=True):
         try:
             moment = _EPOCH + dt.timedelta(milliseconds=milliseconds)
         except OverflowError:

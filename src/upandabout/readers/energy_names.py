@@ -10,13 +10,40 @@ def _words(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![a-z0-9])(?:{pattern})(?![a-z0-9])")
 
 
-ENERGY = re.compile(r"kw[\W_]?h(?![a-z])|(?<![a-z])m?wh(?![a-z])|watt.?hour|energy(?!.?sav)|consumption")
-NOT_ELECTRICITY = _words(r"gas(?!_?(boiler|hob|oven|cooker|fire))|cost|price|charge|(p|c|pence|£|€)/kwh")
-REGISTER = _words(
-    r"cumul[a-z]*|accumulated|register|counter|lifetime|meter_?read(ing)?s?|running_total|today|so_far"
+_USE = "consumption|verbrauch|verbruik|consommation|consumo|consumi|forbruk|forbrug|f[oö]rbrukning|kulutus"
+_IMPORT = "import(ed)?|(netz)?bezug|levering|afname|soutirage|prelievo|prelevata|grid|net"
+_REGISTER = (
+    r"cumul[a-z]*|accumulated|register|lifetime|meter_?read(ing)?s?|running_total|today|so_far"
+    r"|counter(?!_?(lamp|light|top|plug|socket))"
+    r"|z(ä|ae)hlerstand|meterstand(en)?|lectura|lettura|m[åä](ler|tar)(stand|ställning)|mittarilukema"
+    r"|1\.8\.0"
 )
-OTHER_UNIT = _words(r"[mg]wh|[km]?j|joules?|btu|therms?|m3")
-OUTGOING = _words(r"export(ed)?|generat(ed|ion)|production|solar|pv|feed.?in|returned")
+
+ENERGY = re.compile(
+    rf"kw[\W_]?h(?![a-z])|(?<![a-z])m?wh(?![a-z])|watt.?hour|energy(?!.?sav)|[eé]nerg(i|ie|[ií]a)(?![a-z])|{_USE}"
+)
+GAS = _words(
+    r"(natural|erd|aard)?_?(gas|gaz)(verbrauch|verbruik)?(?!_?(boiler|hob|oven|cooker|fire))|m3|ft3|therms?"
+)
+COST = _words(
+    r"costs?|price|charge|(p|c|ct|pence|eur|kr|öre|øre|[£€$])(/|_per_)kwh|kosten|preis|prijs|prix|co[uû]t|precio"
+    r"|coste|costo|prezzo|pris|kostnad|hinta"
+)
+REGISTER = _words(_REGISTER)
+ONLY_A_REGISTER = re.compile(
+    rf"(?!today|so_far)(?:{_REGISTER})|.+_(counter|register|meter_?reading|cumulative)"
+)
+"""Headers that need no word for energy. A `counter_lamp` is in the kitchen."""
+OTHER_UNIT = _words(r"[mg]wh|[km]?j|joules?|btu")
+OUTGOING = _words(
+    r"export(ed)?|generat(ed|ion)|production|solar|pv|feed.?in|returned|einspeisung|erzeugung|teruglevering"
+    r"|injecti(e|on)|productie|vertida|excedentes?|immissione|immessa|produ[kc]s?[jt]i?on|tuotanto|2\.8\.\d"
+)
+IMPORT = _words(rf"{_IMPORT}|1\.8\.\d")
+TARIFF = _words(
+    r"(t|f|rate|tariff?|tarief|register)_?[1-4]|1\.8\.[1-4]|(off|on|mid)?.?peak|shoulder|day|night|low|high"
+    r"|normal|ht|nt|hp|hc|heures_(pleines|creuses)|dal|piek|normaal|laag|hoog|dag|nacht|punta|llano|valle"
+)
 
 _WATT_HOURS = {
     re.compile(r"kw[\W_]?h(?![a-z])|kilo.?watt.?hours?"): 1e3,
@@ -29,11 +56,13 @@ _INTERVALS = {
 }
 _MEASURE = _words(
     r"(energy|electricity)?(consumption|usage)|energy|electricity|consumed|used?|value|amount|reading"
-    r"|interval|per|in|verbrauch|verbruik|consommation|consumo"
+    rf"|interval|per|in|en|(strom|stroom|energie|el|strøm|sähkön)?({_USE})|[eé]nerg(i|ie|[ií]a)|wert|menge|valeur"
+    r"|waarde|volume?|valore?|index|rate|tariff?|tarief|quantity"
 )
 _WHOLE_HOUSE = _words(
-    r"total|net|import(ed)?|active|electric(al)?|elec|power|load|demand|supply|grid|smart|meter(ed)?"
-    r"|whole|house(hold)?|home|aggregate"
+    rf"{_IMPORT}|total|active|electric(al)?|elec|power|load|demand|supply|smart|meter(ed)?"
+    r"|whole|house(hold)?|home|aggregate|delivered|gesamt|totaal|totale|attiva|activa|strom|stroom|elektriciteit"
+    r"|[eé]lectri(que|cit[eé]|ca)"
 )
 
 
@@ -44,6 +73,12 @@ def energy_terms(name: str) -> tuple[str, float, int]:
     name = REGISTER.sub(" ", name)
     channel = "_".join(re.findall(r"[^\W_]+(?:[-'.][^\W_]+)*", _MEASURE.sub(" ", name)))
     return channel if _WHOLE_HOUSE.sub("", channel).strip("_-") else "", watt_hours, int(interval)
+
+
+def tariff_of(name: str) -> str:
+    """Which of a meter's rates the header names, if it names no appliance, as `night_light` does."""
+    found = TARIFF.search(name)
+    return found[0].strip("_") if found and not energy_terms(TARIFF.sub(" ", name))[0] else ""
 
 
 def _take(name: str, values: dict[re.Pattern[str], float] | dict[re.Pattern[str], int]) -> tuple[str, float]:

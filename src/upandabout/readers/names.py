@@ -2,41 +2,104 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from upandabout.model.readings import MAINS
 from upandabout.readers import energy_names
+from upandabout.readers.time_names import names_time
 
 Meaning = Literal["time", "label", "home", "id", "row number", "unit", "watts", "energy", "aside", "unread"]
 """A format calls a column unread if it need not even be parsed. A table then never holds it."""
 
 UNNAMED_ENERGY = "energy"
 """The name of energy whose header names no appliance."""
-VALUE_NAMES = {"watts", "watt", "power", "active_power", "value", "reading", "usage", UNNAMED_ENERGY}
+VALUE_NAMES = {
+    *(
+        "watts",
+        "watt",
+        "power",
+        "active_power",
+        "value",
+        "reading",
+        "read_value",
+        "usage",
+        "consumption",
+        "data",
+    ),
+    *("leistung", "wirkleistung", "wert", "messwert", "verbrauch", "puissance", "valeur", "consommation"),
+    *("vermogen", "waarde", "verbruik", "volume", "potencia", "valor", "consumo", "potenza", "valore"),
+    *("effekt", "verdi", "værdi", "värde", "forbruk", "forbrug", "förbrukning", "teho", "arvo", "kulutus"),
+    UNNAMED_ENERGY,
+}
 """Headers that say nothing of whose the values are."""
 
-_MEANINGS: dict[Meaning, str] = {
-    "time": r"((local|utc|unix)_?)?(time_?(stamp)?|date(_?(and_|&_|/)?_?time)?)(_(local|utc|ms|s))?"
-    r"|ts|tstp|unix|epoch|start(_time)?|last_changed",
-    "label": r"(channel|appliance|device)(_name)?",
-    "home": r"(home|house(hold)?|dwelling|flat|site|building|resident|customer)_?(id|name|no|number)?"
-    r"|lclid|mpan",
-    "id": r".*_id",
-    "row number": r"|id|index|row|n|no|#|unnamed:_\d+|__index_level_\d+__|level_\d+",
-    "unit": r"units?|unit_of_measurement",
+_MEANINGS: dict[Meaning, re.Pattern[str]] = {
+    "label": re.compile(
+        r"(channel|appliance|device)(_name)?|gerät|appareil|apparaat|aparato|dispositivo|elettrodomestico"
+        r"|apparat|laite|kanaa?l|canale?"
+    ),
+    "home": re.compile(
+        r"(home|house(hold)?|dwelling|flat|site|building|resident|customer)_?(id|name|no|number)?|lclid|mpan|cups"
+    ),
+    "id": re.compile(r".*_id|(meter_)?serial(_number)?|(account|meter)_(no|number)|mprn|nmi|ean(.?code)?"),
+    "row number": re.compile(r"|id|index|row|n|no|nr|#|unnamed:_\d+|__index_level_\d+__|level_\d+"),
+    "unit": re.compile(r"units?|uom|unit_of_measure(ment)?|einheit|unit[éà]|eenheid|unidad|enhe[td]|yksikkö"),
+}
+_WHOLE_HOUSE = {
+    "gesamt",
+    "gesamtleistung",
+    "haus",
+    "maison",
+    "totaal",
+    "huis",
+    "totale",
+    "casa",
+    "totalt",
+    "yhteensä",
 }
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _REMARKS = re.compile(
-    r"notes?|comments?|remarks?|issues|flags?|quality|end(_time)?|duration|year|month|(week)?day|hour|minute"
-    r"|tariff|stdortou|acorn(_grouped)?"
+    r"notes?|comments?|remarks?|issues|flags?|quality|duration|year|month|week(day)?|day_of_week|minute"
+    r"|tariff|stdortou|acorn(_grouped)?|(is_?)?estimated?\??|time_?zone|tz|l[123]_(max|min)(_w)?|wochentag"
+    r"|bemerkung(en)?|kommentar|commentaires?|opmerking(en)?|observaciones|notas?"
 )
+_REASONS = {
+    "home": "names the home",
+    "id": "names the meter",
+    "row number": "numbers the rows",
+    "time": "another date or time",
+}
 _SPLIT_UNIT = re.compile(r"(?<![a-z])([km])[-_](?=w_?h(?![a-z])|w[)\]])")
 """Tools that part a header's words at capitals write kWh as 'k Wh'."""
 _KILOWATTS = re.compile(r"kw(?![a-z])|kilowatt")
 _OTHER_QUANTITY = re.compile(
     r"(^|[\W_])(volts?|voltage|amps|current|temp|temperature|humidity|frequency|power_factor"
-    r"|cost|price|rssi|linkquality)$"
+    r"|cost|price|rssi|linkquality|spannung|temperatuu?r|température|temperatura|kosten|preis|prijs|prix"
+    r"|precio|prezzo|pris|[£€$])$"
 )
-_OTHER_UNITS = {"v", "a", "ma", "hz", "%", "°c", "°f", "var", "p", "£", "€", "$"}
+_OTHER_UNITS = {
+    "v",
+    "a",
+    "ma",
+    "hz",
+    "%",
+    "°c",
+    "°f",
+    "var",
+    "p",
+    "£",
+    "€",
+    "$",
+    "eur",
+    "gbp",
+    "usd",
+    "kr",
+    "m3",
+    "ft3",
+    "kvar",
+    "kvarh",
+}
 _WATTS_PER_UNIT = {"w": 1.0, "watt": 1.0, "watts": 1.0, "va": 1.0, "kw": 1e3, "kilowatts": 1e3, "mw": 1e-3}
 _BRACKETED = re.compile(r"(.*?)_?[(\[]_?([^()\[\]]*?)_?[)\]]")
 _SUFFIXED = re.compile(r"(?:(.*?)(?:_in_|_?/_?|_))?(k?w|watts|kilowatts)")
@@ -53,12 +116,15 @@ class Heading(NamedTuple):
     is_register: bool = False
     is_outgoing: bool = False
     """Energy that the home made or sent out, rather than used."""
+    tariff: str = ""
+    """Which of the meter's rates, where the home's use is their sum."""
 
     @property
     def is_reading(self) -> bool:
         return self.meaning in ("watts", "energy")
 
 
+@lru_cache(maxsize=1024)
 def channel_name(text: str) -> str:
     """Trimmed, in lower case, with `_` for each run of spaces and no control characters."""
     words = unicodedata.normalize("NFKC", _COLOUR_CODE.sub("", text)).lower().split()
@@ -66,15 +132,23 @@ def channel_name(text: str) -> str:
     return name.rstrip(".")  # Phone keyboards add one.
 
 
+def unaccented(text: str) -> str:
+    return "".join(char for char in unicodedata.normalize("NFD", text) if not unicodedata.combining(char))
+
+
+@lru_cache(maxsize=1024)
 def column_heading(header: str) -> Heading:
     name = channel_name(header)
+    heading = channel_heading(name)
     bracketed = _BRACKETED.fullmatch(name)
-    if bracketed and re.fullmatch(_MEANINGS["time"], bracketed[1]):
+    if heading.scale is None and names_time(unaccented(bracketed[1] if bracketed else name)):
         return Heading(name, "time")
     for meaning, pattern in _MEANINGS.items():
-        if re.fullmatch(pattern, name):
+        if pattern.fullmatch(name):
             return Heading(name, meaning)
-    return Heading(name, "aside") if _REMARKS.fullmatch(name) else channel_heading(name)
+    if _REMARKS.fullmatch(name):
+        return Heading(name, "aside")
+    return heading._replace(name=MAINS) if heading.name in _WHOLE_HOUSE else heading
 
 
 def channel_heading(label: str) -> Heading:
@@ -82,23 +156,36 @@ def channel_heading(label: str) -> Heading:
     name = _SPLIT_UNIT.sub(r"\1", channel_name(label))
     parts = _BRACKETED.fullmatch(name) or _SUFFIXED.fullmatch(name)
     if parts and parts[2] in _WATTS_PER_UNIT:
-        return Heading(parts[1] or "watts", "watts", _WATTS_PER_UNIT[parts[2]])
-    if energy_names.ENERGY.search(name):
+        is_outgoing = bool(energy_names.OUTGOING.fullmatch(parts[1] or ""))
+        return Heading(parts[1] or "watts", "watts", _WATTS_PER_UNIT[parts[2]], is_outgoing=is_outgoing)
+    if parts and parts[2] in _OTHER_UNITS:
+        return Heading(name, "aside")
+    if energy_names.ENERGY.search(name) or energy_names.ONLY_A_REGISTER.fullmatch(name):
         return _energy_heading(name)
-    if _OTHER_QUANTITY.search(name) or (parts and parts[2] in _OTHER_UNITS):
+    if parts and energy_names.OTHER_UNIT.fullmatch(parts[2]):
+        return _energy_heading(name)
+    if _OTHER_QUANTITY.search(name):
         return Heading(name, "aside")
     return Heading(name, "watts", _WATTS_PER_UNIT["kw"] if _KILOWATTS.search(name) else None)
 
 
 def _energy_heading(name: str) -> Heading:
-    if energy_names.NOT_ELECTRICITY.search(name):
+    if energy_names.GAS.search(name) or energy_names.COST.search(name):
         return Heading(name, "aside")
-    channel, watt_hours, interval = energy_names.energy_terms(name)
-    is_register, is_outgoing = energy_names.REGISTER.search(name), energy_names.OUTGOING.search(name)
+    tariff = energy_names.tariff_of(name)
+    channel, watt_hours, interval = energy_names.energy_terms(name.replace(tariff, " ") if tariff else name)
+    is_register = bool(energy_names.REGISTER.search(name) or tariff.startswith("1.8"))
+    is_outgoing = bool(energy_names.OUTGOING.search(name))
     scale = watt_hours or (0 if energy_names.OTHER_UNIT.search(name) else None)
-    return Heading(channel or UNNAMED_ENERGY, "energy", scale, interval, bool(is_register), bool(is_outgoing))
+    channel = "" if tariff else channel
+    return Heading(channel or UNNAMED_ENERGY, "energy", scale, interval, is_register, is_outgoing, tariff)
 
 
-def mentions_other_unit(text: str) -> bool:
-    """Whether a title says that what follows is energy or kilowatts."""
-    return bool(re.search(r"\b(k?wh|kw)\b", text, re.IGNORECASE))
+def why_set_aside(heading: Heading) -> str:
+    if heading.meaning in _REASONS:
+        return _REASONS[heading.meaning]
+    if energy_names.COST.search(heading.name):
+        return "a cost"
+    if energy_names.GAS.search(heading.name):
+        return "gas"
+    return "a remark" if _REMARKS.fullmatch(heading.name) else "not electricity used"

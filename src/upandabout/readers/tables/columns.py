@@ -4,9 +4,13 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
-from upandabout.readers.names import Heading
-from upandabout.readers.refusals import quoted, refusal
-from upandabout.readers.tables.table import Table, as_text, bare, is_text
+from upandabout.readers.names import Heading, channel_heading, why_set_aside
+from upandabout.readers.refusals import quoted
+from upandabout.readers.tables.remarks import is_words
+from upandabout.readers.tables.table import Table, as_text, bare, is_constant, is_text
+from upandabout.readers.tables.time_columns import kind_of, time_columns
+from upandabout.readers.tables.timing import joined
+from upandabout.readers.time_names import ALSO_READINGS
 
 
 @dataclass
@@ -17,6 +21,9 @@ class Columns:
     """Of power or of energy."""
     identity: dict[str, str] = field(default_factory=dict)
     unit: pl.Series | None = None
+    words: list[pl.Series] = field(default_factory=list)
+    """Under headers of no known meaning."""
+    remarks: list[pl.Series] = field(default_factory=list)
     set_aside: dict[str, str] = field(default_factory=dict)
     """Each with its reason."""
     expected: set[str] = field(default_factory=set)
@@ -25,22 +32,8 @@ class Columns:
 
 def split_off_time(table: Table) -> tuple[pl.Series, list[pl.Series]]:
     """The time column, and the others."""
-    headings = [table.heading(column) for column in table.columns]
-    for column in table.columns:
-        if column.dtype.is_nested() or column.dtype in (pl.Object, pl.Binary, pl.Duration):
-            raise table.type_refusal(column, "remove the column, or give it plain values")
-    found = [index for index, heading in enumerate(headings) if heading.meaning == "time"]
-    found = found or [index for index, column in enumerate(table.columns) if column.dtype == pl.Datetime]
-    others = [column for index, column in enumerate(table.columns) if index not in found]
-    if len(found) == 1:
-        return table.columns[found[0]], others
-    if not found:
-        raise refusal(table.source, "has no time column; name the column of times 'time'")
-    by_name = {headings[index].name: table.columns[index] for index in found}
-    if len(found) == 2 and set(by_name) == {"date", "time"}:
-        return (as_text(by_name["date"]) + " " + as_text(by_name["time"])).alias("date and time"), others
-    names = " and ".join(quoted(table.columns[index].name) for index in found)
-    raise refusal(table.source, f"{names} are each a time column; keep one, and name it 'time'")
+    found = time_columns(table)
+    return joined(table, found.stamp), found.others
 
 
 def sort_columns(table: Table, others: list[pl.Series]) -> Columns:
@@ -48,10 +41,18 @@ def sort_columns(table: Table, others: list[pl.Series]) -> Columns:
     seen = set()
     for column in others:
         heading = table.heading(column)
-        if heading.name and (heading.name, heading.meaning) in seen:
-            raise table.refusal_of(column, f"{quoted(heading.name)} appears twice; keep one, or rename it")
-        seen.add((heading.name, heading.meaning))
-        if heading.is_reading:
+        if heading.meaning == "time" and heading.name in ALSO_READINGS and kind_of(column) != "date":
+            heading = channel_heading(heading.name)
+        if heading.is_reading and heading.scale is None and is_words(column):
+            columns.words.append(column)
+            columns.set_aside[heading.name] = "words, not readings"
+        elif heading.is_reading:
+            key = (heading.name, heading.meaning, heading.tariff, heading.is_register)
+            if key in seen and not heading.is_outgoing:
+                raise table.refusal_of(
+                    column, f"{quoted(heading.name)} appears twice; keep one, or rename it"
+                )
+            seen |= set() if heading.is_outgoing else {key}
             columns.readings.append((heading, column))
         elif heading.meaning == "label":
             if columns.label is not None:
@@ -60,14 +61,24 @@ def sort_columns(table: Table, others: list[pl.Series]) -> Columns:
         elif heading.meaning == "unit":
             columns.unit = column
         elif (value := _first_value(column)) is not None:
-            _check_harmless(table, heading, column)
-            if heading.meaning in ("home", "id"):
-                columns.identity[heading.name] = value.casefold()
-            name = heading.name or "a column with no name"
-            columns.set_aside[name] = "not electricity used"
-            if heading.meaning == "home" or bare(column.name) in table.format.headings:
-                columns.expected.add(name)
+            _set_aside(table, heading, column, value, columns)
     return columns
+
+
+def _set_aside(table: Table, heading: Heading, column: pl.Series, value: str, columns: Columns) -> None:
+    _check_harmless(table, heading, column)
+    if heading.meaning in ("home", "id"):
+        columns.identity[heading.name] = value.casefold()
+    name = heading.name or "a column with no name"
+    columns.set_aside[name] = reason = why_set_aside(heading)
+    if reason == "a remark":
+        columns.remarks.append(column)
+    if (
+        heading.meaning in ("home", "time")
+        or reason == "a cost"
+        or bare(column.name) in table.format.headings
+    ):
+        columns.expected.add(name)
 
 
 def is_blank(column: pl.Series) -> pl.Series:
@@ -77,16 +88,20 @@ def is_blank(column: pl.Series) -> pl.Series:
 
 
 def differs_from_first(column: pl.Series) -> pl.Series:
+    if is_constant(column):
+        return column.is_null()
     spellings = column.unique()
     same = as_text(spellings).str.to_lowercase() == (_first_value(column) or "").lower()
     return column.is_in(spellings.filter(~same).implode())
 
 
 def _first_value(column: pl.Series) -> str | None:
-    for cells in (column.head(1), column):  # The first row nearly always has it.
-        if len(filled := cells.filter(~is_blank(cells))):
-            return str(filled.head(1).cast(pl.String)[0]).strip()
-    return None
+    if column.null_count() == len(column):
+        return None
+    if isinstance(first := column[0], str) and first.strip():  # As it nearly always is.
+        return first.strip()
+    filled = column.filter(~is_blank(column))
+    return str(filled.head(1).cast(pl.String)[0]).strip() if len(filled) else None
 
 
 def _check_harmless(table: Table, heading: Heading, column: pl.Series) -> None:

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -14,7 +15,7 @@ from upandabout.model.arrays import Ints
 from upandabout.model.errors import InputError
 from upandabout.model.settings import Settings, StampsMark
 from upandabout.readers.names import Heading, channel_name, column_heading
-from upandabout.readers.parts import Part
+from upandabout.readers.parts import Log, Part
 from upandabout.readers.paths import house_in_name
 from upandabout.readers.refusals import quoted, refusal
 
@@ -46,6 +47,7 @@ class TableFormat:
 PLAIN = TableFormat("plain table", fits=bool)
 
 
+@lru_cache(maxsize=1024)
 def bare(header: str) -> str:
     """Only its letters and digits, in lower case."""
     return re.sub(r"[\W_]", "", channel_name(header))
@@ -54,6 +56,15 @@ def bare(header: str) -> str:
 def format_of(header: Iterable[str], formats: Sequence[TableFormat]) -> TableFormat:
     names = set(map(bare, header))
     return next((known for known in formats if known.fits(names)), PLAIN)
+
+
+class Sheet(NamedTuple):
+    name: str
+    counts_from_1904: bool = False
+    names_channel: bool = False
+    """Whether it is one of several that are named after their plugs, rather than by month or by number."""
+    passed_over: tuple[tuple[str, str], ...] = ()
+    """The workbook's sheets that are not read, each with the reason."""
 
 
 @dataclass(frozen=True)
@@ -67,17 +78,29 @@ class Table:
     """Whether it may come from a place where 2.800 means 2800."""
     original_rows: Ints | None = None
     format: TableFormat = PLAIN
+    titles: tuple[str, ...] = ()
+    """The lines above the header."""
+    sheet: Sheet | None = None
+    other_sheets: tuple["Table", ...] = ()
+    """The workbook's further sheets of readings."""
+    tidying: Log | None = None
+    """What was done about rows that are no readings; None until that has been seen to."""
 
     @property
     def cells(self) -> int:
-        return sum(map(len, self.columns))
+        return sum(len(column) for table in self.sheets for column in table.columns)
+
+    @property
+    def sheets(self) -> list["Table"]:
+        return [replace(self, other_sheets=()), *self.other_sheets]
 
     def heading(self, column: pl.Series) -> Heading:
         return self.format.heading(column.name)
 
     def refusal_at(self, row: int, column: pl.Series, problem: str) -> InputError:
         row = row if self.original_rows is None else int(self.original_rows[row])
-        place = f"row {row + 1}" if self.first_line is None else f"line {row + self.first_line}"
+        word = "row" if self.first_line is None or self.sheet else "line"
+        place = f"{word} {row + (1 if self.first_line is None else self.first_line)}"
         return refusal(
             f"{self.source}, {place}" + (f", column {quoted(column.name)}" if column.name else ""), problem
         )
@@ -102,9 +125,13 @@ class Table:
         return self.taken(np.flatnonzero(~unwanted.to_numpy()))
 
     def taken(self, rows: Ints) -> "Table":
+        is_one_run = len(rows) and rows[-1] - rows[0] == len(rows) - 1 and np.all(np.diff(rows) == 1)
         return replace(
             self,
-            columns=[column.gather(rows) for column in self.columns],
+            columns=[
+                column.slice(int(rows[0]), len(rows)) if is_one_run else column.gather(rows)
+                for column in self.columns
+            ],
             original_rows=rows if self.original_rows is None else self.original_rows[rows],
         )
 
@@ -123,16 +150,26 @@ def rows_by_code(code_of_row: Ints) -> list[Ints]:
 def as_text(column: pl.Series) -> pl.Series:
     """Trimmed, and null where blank."""
     text = column.cast(pl.String)
-    cell = pl.first()
-    # Looking is far cheaper than copying, and most columns need nothing done.
-    is_untidy = (cell.str.strip_chars().str.len_bytes() < cell.str.len_bytes()) | (cell == "")
-    if text.to_frame().lazy().select(is_untidy.any()).collect().item():
-        return text.str.strip_chars().replace("", None)
-    return text
+    text = text.str.strip_chars()
+    return text.replace("", None) if text.str.len_bytes().min() == 0 else text
 
 
-def to_array(column: pl.Series, dtype: type[np.number[Any]]) -> NDArray[Any]:
+def samples(column: pl.Series) -> list[Any]:
+    """A few filled cells, the middle ones first, since units and totals lie at the ends."""
+    filled = column.drop_nulls()
+    rows = [len(filled) // 2, len(filled) // 3, len(filled) * 2 // 3, 0, len(filled) - 1]
+    return [filled[row] for row in dict.fromkeys(rows)] if len(filled) else []
+
+
+def is_constant(column: pl.Series) -> bool:
+    """To the letter. Far quicker than finding its distinct values."""
+    return is_text(column) and not column.has_nulls() and len(column) > 0 and (column == column[0]).all()
+
+
+def to_array(column: pl.Series | NDArray[Any], dtype: type[np.number[Any]]) -> NDArray[Any]:
     """With one copy, where Polars would join the column's chunks and then convert them."""
+    if not isinstance(column, pl.Series):
+        return column.astype(dtype)
     return np.concatenate([chunk.to_numpy() for chunk in column.get_chunks()], dtype=dtype)
 
 

@@ -1,114 +1,224 @@
 """Dates and times written as text. Each spelling is worked out from one cell and applied to the column."""
 
+import datetime as dt
 import re
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 
+from upandabout.model.arrays import Flags, Ints
 from upandabout.model.settings import DateOrder
-from upandabout.readers.tables.table import Table
+from upandabout.readers.tables.table import Table, samples, to_array
+from upandabout.readers.tables.time_words import plainly_written
 
-_MOST_SPELLINGS = 12
+DAY_MS = 86_400_000
+_UNREAD = np.iinfo(np.int64).min
+_YEAR_1000 = -30_610_224_000_000
+_MOST_SPELLINGS = 30
 _NOT_A_TIME = "is not a date and time; write it as 2026-01-15T07:30:00Z, or remove the row"
 
 # {a} and {b} are the day and the month, in an order that only the whole column can tell.
 _DATES = {
-    r"\d{4}([-/.])\d\d?\1\d\d?": r"%Y\1%m\1%d",
-    r"\d{8}": "%Y%m%d",
-    r"\d\d?\.\d\d?\.\d{4}": "%d.%m.%Y",
-    r"\d\d?\.\d\d?\.\d\d": "%d.%m.%y",
-    r"\d\d?([-/])\d\d?\1\d{4}": r"{a}\1{b}\1%Y",
-    r"\d\d?/\d\d?/\d\d": "{a}/{b}/%y",
-    r"\d\d?([- /])[A-Za-z]{3,9}\1\d{4}": r"%d\1%B\1%Y",
-    r"\d\d?([- /])[A-Za-z]{3,9}\1\d\d": r"%d\1%B\1%y",
-    r"[A-Za-z]{3,9} \d\d?(,?) \d{4}": r"%B %d\1 %Y",
+    re.compile(pattern): template
+    for pattern, template in {
+        r"\d{4}([-/.])\d\d?\1\d\d?": r"%Y\1%m\1%d",
+        r"\d{8}": "%Y%m%d",
+        r"\d\d?\.\d\d?\.\d{4}": "%d.%m.%Y",
+        r"\d\d?\.\d\d?\.\d\d": "%d.%m.%y",
+        r"\d\d?([-/])\d\d?\1\d{4}": r"{a}\1{b}\1%Y",
+        r"\d\d?([-/])\d\d?\1\d\d": r"{a}\1{b}\1%y",
+        r"\d\d?([- /])[A-Za-z]{3,9}\1\d{4}": r"%d\1%B\1%Y",
+        r"\d\d?([- /])[A-Za-z]{3,9}\1\d\d": r"%d\1%B\1%y",
+        r"[A-Za-z]{3,9} \d\d?(,?) \d{4}": r"%B %d\1 %Y",
+    }.items()
 }
 _CLOCK = re.compile(
-    r"(?:(?P<gap>[Tt_]|,? +)\d\d?(?P<colon>[:.]?)\d\d(?P<seconds>(?P=colon)\d\d(?P<fraction>\.\d+)?)?"
-    r"(?P<half> ?[AaPp][Mm])?(?P<utc> ?(?:[Zz]|UTC|GMT))?(?P<offset> ?[-+]\d\d(?::?\d\d)?)?)?"
+    r"(?:(?P<gap>[Tt_]|,? +)(?P<hour>\d\d?)(?P<colon>[:.]?)(?P<minute>\d\d)"
+    r"(?P<seconds>(?P=colon)\d\d(?P<fraction>\.\d+)?)?(?P<half> ?[AaPp][Mm])?"
+    r"(?P<zone>(?: ?(?P<letters>[A-Za-z]{1,4}))?(?: ?(?P<sign>[-+])(?P<hours>\d\d?):?(?P<minutes>\d\d)?)?))?"
 )
+_HOURS_AHEAD = {
+    **dict.fromkeys(("Z", "UTC", "GMT", "WET"), 0),
+    **dict.fromkeys(("BST", "WEST", "CET", "MEZ"), 1),
+    **dict.fromkeys(("CEST", "MESZ", "EET"), 2),
+    **{"EEST": 3, "EDT": -4, "EST": -5, "CDT": -5, "MDT": -6, "MST": -7, "PDT": -7, "PST": -8},
+    **{"AWST": 8, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13},
+}
+"""CST and IST each name several zones, so they are understood only as the home's own."""
 
 
 class Stamps(NamedTuple):
-    milliseconds: pl.Series
+    milliseconds: Ints
     """Since 1970, on the clock that the stamp was written by."""
-    on_wall_clock: pl.Series
+    on_wall_clock: Flags
     """True where that is not known to be UTC."""
 
 
 class _Spelling(NamedTuple):
     format: str
     has_clock: bool
+    ending: str
+    """Taken as a literal, which Polars parses eight times faster than an offset."""
     has_zone: bool
+    shift_ms: int
 
 
 def parse_stamps(
-    table: Table, text: pl.Series, bare_dates: bool = False, date_order: DateOrder | None = None
+    table: Table,
+    text: pl.Series,
+    bare_dates: bool = False,
+    date_order: DateOrder | None = None,
+    zone: dt.tzinfo = dt.UTC,
 ) -> Stamps:
-    day_first, spellings = _parse(text, "%d", "%m")
+    """`zone` is the home's, whose abbreviations the stamps may use."""
+    orders = [("%d", "%m"), ("%m", "%d")]
+    if date_order == "month-first" or _hints_at_month_first(text):
+        orders.reverse()
+    stamps, spellings = _parse(text, *orders[0], zone)
     # A spreadsheet may leave out midnight, but not every time of day.
     if spellings and not bare_dates and not any(spelling.has_clock for spelling in spellings):
-        raise table.refusal_at(0, text, "has dates with no time of day; write 2026-01-15T07:30:00Z, say")
-    stamps = day_first
-    if any("{a}" in spelling.format for spelling in spellings):
-        month_first, _ = _parse(text, "%m", "%d")
-        faults = [reading.milliseconds.null_count() for reading in (day_first, month_first)]
-        stamps = month_first if faults[1] < faults[0] else day_first
-        if not any(faults) and date_order:
-            stamps = month_first if date_order == "month-first" else day_first
-        elif not any(faults):
+        raise table.refusal_at(
+            0, text, "has dates with no time of day; export a reading for each hour or less"
+        )
+    if any("{a}" in spelling.format for spelling in spellings) and not _is_settled(stamps, spellings):
+        other, _ = _parse(text, *orders[1], zone)
+        faults = [np.count_nonzero(reading.milliseconds == _UNREAD) for reading in (stamps, other)]
+        if faults[1] < faults[0]:
+            stamps = other
+        elif not any(faults) and not date_order:
             table.reject(
-                day_first.milliseconds != month_first.milliseconds,
+                pl.Series(stamps.milliseconds != other.milliseconds),
                 text,
                 "could be day-first or month-first; say which with --date-order, or write dates year-first",
             )
-    table.reject(stamps.milliseconds.is_null(), text, _NOT_A_TIME)
+    if stamps.milliseconds.min(initial=0) == _UNREAD:
+        table.reject(pl.Series(stamps.milliseconds == _UNREAD), text, _NOT_A_TIME)
+    if not date_order and any(spelling.format.startswith("{a}-{b}-%y") for spelling in spellings):
+        _require_year_last(table, text)
     return stamps
 
 
 def has_clock(stamp: str) -> bool:
-    spelling = _spelling_of(stamp)
+    spelling = _any_spelling_of(stamp)
     return spelling is not None and spelling.has_clock
 
 
-def _parse(text: pl.Series, a: str, b: str) -> tuple[Stamps, list[_Spelling]]:
-    """The stamps, null where no spelling fits, and the spellings met."""
-    milliseconds = pl.repeat(None, len(text), dtype=pl.Int64, eager=True)
-    on_wall_clock = pl.repeat(False, len(text), eager=True)
+def has_date(stamp: str) -> bool:
+    return _any_spelling_of(stamp) is not None
+
+
+def has_zone(stamp: str) -> bool:
+    spelling = _any_spelling_of(stamp)
+    return spelling is not None and spelling.has_zone
+
+
+def _any_spelling_of(stamp: str) -> _Spelling | None:
+    stamp = stamp.strip()
+    if (spelling := _spelling_of(stamp, dt.UTC)) or len(re.findall(r"\d+", stamp)) < 2:
+        return spelling
+    return _spelling_of(plainly_written(pl.Series([stamp]))[0], dt.UTC)
+
+
+def _hints_at_month_first(text: pl.Series) -> bool:
+    """Only to spare a second parse."""
+    return any(re.match(r"\d\d?[-/](1[3-9]|[23]\d)[-/]", stamp) for stamp in samples(text)) and not re.match(
+        r"(1[3-9]|[23]\d)[-/]", text[0]
+    )
+
+
+def _is_settled(stamps: Stamps, spellings: list[_Spelling]) -> bool:
+    """Whether all were read, and some day is too high to be a month."""
+    if stamps.milliseconds.min() == _UNREAD or not all(
+        "{a}" in one.format and not one.shift_ms for one in spellings
+    ):
+        return False
+    days = stamps.milliseconds[:: len(stamps.milliseconds) // 100 + 1].astype("datetime64[ms]")
+    return bool(np.any(days - days.astype("datetime64[M]") >= np.timedelta64(12, "D")))
+
+
+def _require_year_last(table: Table, text: pl.Series) -> None:
+    """26-01-15 is in 2015 to the Dutch and in 2026 to a Swede. Days change more often than years."""
+    first, last = (text.str.extract(r"(\d+)-\d+-(\d+)", group).n_unique() for group in (1, 2))
+    if first <= last:
+        raise table.refusal_at(
+            0, text, "could have its year first or last; write years in full, or pass --date-order"
+        )
+
+
+def _parse(text: pl.Series, a: str, b: str, zone: dt.tzinfo) -> tuple[Stamps, list[_Spelling]]:
+    """The stamps, and the spellings met."""
+    stamps = Stamps(np.full(len(text), _UNREAD), np.zeros(len(text), bool))
+    rows: Ints | slice = slice(None)
+    met: list[_Spelling] = []
     tried: list[_Spelling] = []
-    while milliseconds.has_nulls() and len(tried) < _MOST_SPELLINGS:
-        missing = milliseconds.is_null()
-        spelling = _spelling_of(text[missing.arg_max() or 0])
+    is_rewritten = False
+    while len(text) and len(met) < _MOST_SPELLINGS:
+        spelling = _spelling_of(text[0], zone)
         if spelling is None or spelling in tried:
-            break
-        parsed = text.str.to_datetime(
-            spelling.format.format(a=a, b=b), time_unit="ms", strict=False, cache=False
-        ).to_physical()
-        milliseconds = parsed.zip_with(missing, milliseconds) if tried else parsed
-        on_wall_clock = on_wall_clock & ~missing if spelling.has_zone else on_wall_clock | missing
+            if is_rewritten:
+                break
+            text, tried, is_rewritten = plainly_written(text), [], True
+            continue
         tried.append(spelling)
-    return Stamps(milliseconds, on_wall_clock), tried
+        met.append(spelling)
+        parsed = _in_spelling(text, spelling, spelling.format.format(a=a, b=b))
+        stamps.milliseconds[rows], stamps.on_wall_clock[rows] = parsed, not spelling.has_zone
+        left = np.flatnonzero(parsed == _UNREAD)
+        text, rows = text.gather(left), left if isinstance(rows, slice) else rows[left]
+    return stamps, met
 
 
-def _spelling_of(stamp: str) -> _Spelling | None:
+def _in_spelling(text: pl.Series, spelling: _Spelling, layout: str) -> Ints:
+    if spelling.ending and not (fits := text.str.ends_with(spelling.ending)).all():
+        text = text.set(~fits, None)  # Failing to parse a cell takes far longer than parsing it.
+    ticks = text.str.to_datetime(layout, time_unit="ms", strict=False, cache=False).to_physical()
+    parsed: Ints = to_array(ticks.fill_null(_UNREAD) if ticks.has_nulls() else ticks, np.int64)
+    if parsed.min() < _YEAR_1000:  # %Y takes 26 for the year 26.
+        return np.where(parsed < _YEAR_1000, _UNREAD, parsed + spelling.shift_ms)
+    return parsed + spelling.shift_ms if spelling.shift_ms else parsed
+
+
+def _spelling_of(stamp: str, zone: dt.tzinfo) -> _Spelling | None:
     for pattern, template in _DATES.items():
-        if (date := re.match(pattern, stamp)) and (clock := _CLOCK.fullmatch(stamp, date.end())):
-            has_zone = bool(clock["utc"] or clock["offset"])
-            return _Spelling(date.expand(template) + _clock_format(clock), bool(clock[0]), has_zone)
+        if (date := pattern.match(stamp)) and (clock := _CLOCK.fullmatch(stamp, date.end())):
+            if not clock[0]:
+                return _Spelling(date.expand(template), False, "", False, 0)
+            ahead = _seconds_ahead(clock, zone)
+            return None if ahead is None else _with_clock(date.expand(template), clock, ahead * 1000)
     return None
 
 
-def _clock_format(clock: re.Match[str]) -> str:
-    if not clock[0]:
-        return ""
+def _seconds_ahead(clock: re.Match[str], zone: dt.tzinfo) -> int | None:
+    """None for letters that name no one zone."""
+    if clock["sign"]:
+        seconds = int(clock["hours"]) * 3600 + int(clock["minutes"] or 0) * 60
+        return int(f"{clock['sign']}{seconds}") if seconds <= 14 * 3600 else None
+    letters = (clock["letters"] or "Z").upper()
+    for month in (1, 7):
+        moment = dt.datetime(2025, month, 15, tzinfo=zone)
+        if moment.tzname() == letters:
+            return int((moment.utcoffset() or dt.timedelta()).total_seconds())
+    return _HOURS_AHEAD[letters] * 3600 if letters in _HOURS_AHEAD else None
+
+
+def _with_clock(date: str, clock: re.Match[str], ahead_ms: int) -> _Spelling:
+    is_zoned = bool(clock["zone"])
+    if (
+        clock["hour"] == "24"
+        and not clock["half"]
+        and not (clock["minute"] + (clock["seconds"] or "")).strip("0:.")
+    ):
+        return _Spelling(date + clock[0], True, clock[0], is_zoned, DAY_MS - ahead_ms)
     fields = ["%I" if clock["half"] else "%H", "%M", *(["%S"] if clock["seconds"] else [])]
-    return "".join(
-        [
-            clock["gap"],
-            clock["colon"].join(fields),
-            "%.f" if clock["fraction"] else "",
-            " %p" if clock["half"] else "",
-            clock["utc"] or "",  # As a literal, which Polars parses five times faster than an offset.
-            "%#z" if clock["offset"] else "",
-        ]
-    )
+    layout, ending = date + clock["gap"] + clock["colon"].join(fields), clock["zone"]
+    fraction = clock["fraction"] or ""
+    if len(fraction) - 1 in (3, 6, 9):
+        layout += f"%.{len(fraction) - 1}f"
+    elif fraction.strip(".0") or (fraction and clock["half"]):
+        layout += "%.f"
+    else:
+        ending = fraction + ending
+    if clock["half"]:
+        layout += " %p" if clock["half"].startswith(" ") else "%p"
+    return _Spelling(layout + ending, True, ending, is_zoned, -ahead_ms)

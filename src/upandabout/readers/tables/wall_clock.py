@@ -1,5 +1,8 @@
 """Stamps without an offset to UTC, through both changes of the clocks."""
 
+import datetime as dt
+from bisect import bisect_left
+from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 import numpy as np
@@ -7,59 +10,121 @@ import polars as pl
 
 from upandabout.model.arrays import Flags, Ints
 from upandabout.readers.feeds.strays import EARLIEST, LATEST
-from upandabout.readers.refusals import refusal
 from upandabout.readers.tables.table import Table
-from upandabout.readers.tables.time_text import Stamps
+from upandabout.readers.tables.time_text import DAY_MS, Stamps
 
-_DAY_MS = 86_400_000
 _JITTER_MS = 60_000
 """A smaller step backwards is a logger writing rows out of turn, not the clocks going back."""
+_PROBE_S = 14 * 86_400
+"""No zone has changed its clocks twice within this."""
+
+
+class Changes(NamedTuple):
+    """A zone's changes of the clocks, in milliseconds."""
+
+    moments: Ints
+    offsets: Ints
+    """Before the first change, and after each."""
+
+    @classmethod
+    def around(cls, milliseconds: Ints, zone: dt.tzinfo) -> "Changes":
+        def offset_at(moment: int) -> int:
+            return int(
+                (dt.datetime.fromtimestamp(moment, zone).utcoffset() or dt.timedelta()).total_seconds()
+            )
+
+        first, last = (
+            min(max(int(end) // 1000, EARLIEST), LATEST) for end in (milliseconds.min(), milliseconds.max())
+        )
+        start = first // 900 * 900 - _PROBE_S
+        moments, offsets = [], [offset_at(start)]
+        for probe in range(start + _PROBE_S, last + 2 * _PROBE_S, _PROBE_S):
+            if (offset := offset_at(probe)) != offsets[-1]:
+                span = range(probe - _PROBE_S, probe + 1, 60)
+                moments.append(
+                    span[bisect_left(span, True, key=lambda moment: offset_at(moment) != offsets[-1])]
+                )
+                offsets.append(offset)
+        return cls(np.array(moments, np.int64) * 1000, np.array(offsets, np.int64) * 1000)
+
+    @property
+    def odd_hours(self) -> tuple[Ints, Ints]:
+        """On the wall clock, where each skipped or repeated hour starts and ends."""
+        before, after = self.offsets[:-1], self.offsets[1:]
+        return self.moments + np.minimum(before, after), self.moments + np.maximum(before, after)
+
+    def offset_at(self, utc: Ints) -> Ints:
+        return self.offsets[self.moments.searchsorted(utc, "right")]
+
+    def first_utc(self, wall: Ints) -> Ints:
+        """Of a repeated time, the first."""
+        utc: Ints = wall - self.offsets[self.odd_hours[1].searchsorted(wall, "right")]
+        return utc
+
+    def is_odd(self, wall: Ints) -> Flags:
+        return np.asarray(np.column_stack(self.odd_hours).ravel().searchsorted(wall, "right") % 2 == 1)
 
 
 def wall_clock_to_utc(
-    table: Table, column: pl.Series, stamps: Stamps, zone: ZoneInfo, channel_of_row: Ints | None
+    table: Table,
+    column: pl.Series,
+    stamps: Stamps,
+    zone: ZoneInfo,
+    channel_of_row: Ints | None,
+    marks_end: bool = False,
 ) -> tuple[Ints, list[str]]:
     """Milliseconds since 1970, and notes on what was assumed."""
-    written = stamps.milliseconds
-    local = stamps.on_wall_clock & written.is_between(EARLIEST * 1000, LATEST * 1000)
-    wall = written.set(~local, None).cast(pl.Datetime("ms"))
-    try:
-        earlier = wall.dt.replace_time_zone(str(zone), ambiguous="earliest", non_existent="null")
-        later = wall.dt.replace_time_zone(str(zone), ambiguous="latest", non_existent="null")
-    except pl.exceptions.PolarsError:
-        raise refusal(table.source, f"cannot use time zone {zone}; name one such as Europe/London") from None
-    table.reject(
-        local & earlier.is_null(),
-        column,
-        f"does not exist in {zone}, as the clocks went forward; "
-        "if the stamps are UTC, end them with Z or name the column 'time (UTC)'",
-    )
+    wall, is_local = stamps
+    changes = Changes.around(wall, zone)
+    utc = changes.first_utc(wall)
+    if not is_local.all():
+        utc = np.where(is_local, utc, wall)
     notes = [f"Times without a UTC offset were read as {zone} clock time."]
-    utc = earlier.to_physical().zip_with(local, written).to_numpy(writable=True)
-    repeated = (earlier != later).arg_true().to_numpy().astype(np.int64)
-    if len(repeated):
-        second, is_guess = _second_passes(written.to_numpy(), repeated, channel_of_row)
-        utc[second] = later.to_physical().gather(second).to_numpy()
-        if is_guess:
-            notes.append("Rows are out of order in the hour that repeats in autumn; some may be an hour out.")
+    is_newest_first = None
+    for start, end, forward in zip(*changes.odd_hours, np.diff(changes.offsets), strict=True):
+        near = np.flatnonzero((wall >= start) & (wall <= end))
+        near = near[is_local[near]]
+        # An interval that ends as the clocks change may be stamped by the clock that it began on.
+        at_start, at_end = (int(np.sum(wall[near] == edge)) for edge in (start, end))
+        if forward > 0:
+            is_skipped = (wall[near] < end) & ((wall[near] > start) | (not marks_end or at_end > 0))
+            _require_none(table, column, near[is_skipped], zone)
+            continue
+        by_old_clock = marks_end and at_end > max(at_start, 1)
+        rows = near[wall[near] != (start if by_old_clock else end)]
+        if len(rows):
+            if is_newest_first is None:
+                is_newest_first = np.sign(np.diff(wall[:: len(wall) // 1000 + 1])).sum() < 0
+            second, is_guess = _second_passes(wall, rows[::-1] if is_newest_first else rows, channel_of_row)
+            utc[rows] = changes.first_utc(np.array([start])) + wall[rows] - start
+            utc[second] -= forward
+            if is_guess:
+                notes.append(
+                    "Rows are out of order in the hour that repeats in autumn; some may be an hour out."
+                )
     return utc, notes
 
 
-def _second_passes(wall: Ints, repeated: Ints, channel_of_row: Ints | None) -> tuple[Ints, bool]:
-    """The rows written after the clocks went back, and whether the file's order left that in doubt."""
-    if np.sign(np.diff(wall)).sum() < 0:
-        repeated = repeated[::-1]
-    nights = wall[repeated] // _DAY_MS
+def _require_none(table: Table, column: pl.Series, skipped: Ints, zone: ZoneInfo) -> None:
+    if len(skipped):
+        table.reject(
+            pl.Series(np.arange(len(column)) == skipped[0]),
+            column,
+            f"does not exist in {zone}, as the clocks went forward; "
+            "if the stamps are UTC, end them with Z or name the column 'time (UTC)'",
+        )
+
+
+def _second_passes(wall: Ints, rows: Ints, channel_of_row: Ints | None) -> tuple[Ints, bool]:
+    """Of one night's rows, those written after the clocks went back, and whether that is in doubt."""
     second, is_guess = [], False
-    for night in np.unique(nights):
-        rows = repeated[nights == night]
-        in_one_sequence = np.ptp(rows) < len(rows) and len(_steps_back(wall[rows])) == 1
-        channels = np.zeros(len(rows)) if channel_of_row is None or in_one_sequence else channel_of_row[rows]
-        for channel in np.unique(channels):
-            own = rows[channels == channel]
-            steps = _steps_back(wall[own])
-            second.append(own[steps[0] :] if len(steps) == 1 else own[_is_second_mention(wall[own])])
-            is_guess |= len(steps) > 1
+    in_one_sequence = np.ptp(rows) < len(rows) and len(_steps_back(wall[rows])) == 1
+    channels = np.zeros(len(rows)) if channel_of_row is None or in_one_sequence else channel_of_row[rows]
+    for channel in np.unique(channels):
+        own = rows[channels == channel]
+        steps = _steps_back(wall[own])
+        second.append(own[steps[0] :] if len(steps) == 1 else own[_is_second_mention(wall[own])])
+        is_guess |= len(steps) > 1
     return np.concatenate(second), is_guess
 
 
@@ -70,3 +135,19 @@ def _steps_back(wall: Ints) -> Ints:
 def _is_second_mention(wall: Ints) -> Flags:
     mentions = pl.DataFrame({"wall": wall}).select(pl.int_range(pl.len()).over("wall"))
     return np.asarray(mentions.to_series().to_numpy() % 2 == 1)
+
+
+def numbered_intervals(midnights: Ints, numbers: Ints, step_ms: int, zone: dt.tzinfo) -> Stamps:
+    """The starts of each day's intervals, numbered from 0.
+
+    On a day of 23 or 25 hours the numbers count from midnight if they run to just that many. Otherwise they
+    stand for the times on the clock.
+    """
+    changes = Changes.around(midnights, zone)
+    stamps = Stamps(midnights + numbers * step_ms, np.ones(len(numbers), bool))
+    for start, forward in zip(changes.odd_hours[0], np.diff(changes.offsets), strict=True):
+        rows = np.flatnonzero(midnights == start // DAY_MS * DAY_MS)
+        if len(rows) and (numbers[rows].max() + 1) * step_ms == DAY_MS - forward:
+            stamps.milliseconds[rows] = changes.first_utc(midnights[rows]) + numbers[rows] * step_ms
+            stamps.on_wall_clock[rows] = False
+    return stamps

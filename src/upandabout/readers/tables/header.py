@@ -1,0 +1,56 @@
+"""Which of a table's first rows is its header."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
+from upandabout.readers.names import column_heading
+from upandabout.readers.tables.day_rows import day_slots
+from upandabout.readers.tables.time_text import has_clock
+from upandabout.readers.tables.titles import is_unit
+
+MOST_TITLE_LINES = 50
+DATA = re.compile(r"\d+[-/.]\d+[-/.]\d{2,}|\d:\d\d|\d{9}")
+_NUMBER = re.compile(r"[-+]?[\d.,]+")
+_MOST_SUMMARY_ROWS = 1
+
+
+def find_header(rows: Iterable[Sequence[str]]) -> tuple[int, list[str]] | None:
+    """Its place and its cells, among rows of trimmed cells. A summary above it may have its own."""
+    seen: list[Sequence[str]] = []
+    found, data_rows = None, 0
+    for place, cells in enumerate(rows):
+        seen.append(cells)
+        has_data = any(map(DATA.search, cells))
+        # Not a title such as "Date,2026-01-15".
+        may_be_header = (not has_data or day_slots(cells) is not None) and _names_time_and_more(cells)
+        if may_be_header and (found is None or _is_another(cells, seen[found])):
+            found, data_rows = place, 0
+        elif found is not None and has_data and (data_rows := data_rows + 1) > _MOST_SUMMARY_ROWS:
+            break
+    return _above_times(seen) if found is None else (found, list(seen[found]))
+
+
+def _names_time_and_more(cells: Sequence[str]) -> bool:
+    return sum(map(bool, cells)) > 1 and any(column_heading(cell).meaning == "time" for cell in cells)
+
+
+def _is_another(cells: Sequence[str], header: Sequence[str]) -> bool:
+    """Rather than the same again, a row of units, or a reading."""
+    names = [cell for cell in cells if cell and column_heading(cell).meaning != "time"]
+    is_reading = any(map(_NUMBER.fullmatch, names)) and day_slots(cells) is None
+    are_units = len(cells) == len(header) and all(map(is_unit, names)) and all(header)
+    return sorted(cells) != sorted(header) and bool(names) and not is_reading and not are_units
+
+
+def _above_times(rows: Sequence[Sequence[str]]) -> tuple[int, list[str]] | None:
+    """A first column of dates and times needs no name that we know. pandas gives it none."""
+    for place, (cells, below) in enumerate(pairwise(rows)):
+        if any(map(DATA.search, cells)):
+            continue
+        first = next((column for column, cell in enumerate(below) if cell), None)
+        if first is not None and any(cells[first + 1 :]) and has_clock(below[first]):
+            name = f"time ({cells[first].strip('()')})" if re.fullmatch(r"[\w ]+", cells[first]) else "time"
+            name = "time (UTC)" if "utc" in cells[first].lower() else name
+            return place, [*cells[:first], name, *cells[first + 1 :]]
+    return None
