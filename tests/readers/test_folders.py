@@ -29,7 +29,7 @@ def test_plain_files_are_joined_by_channel(read, folder):
     }
     assert switch_ons(recording) == {"toaster": [T + 5]}
     assert recording.end == T + 30
-    assert recording.notes == ("Not read, as not readings: 'd.xml'.",)
+    assert recording.notes == ("Not read, as not electricity readings: 'd.xml'.",)
 
 
 @pytest.mark.parametrize(
@@ -62,3 +62,11 @@ def test_an_export_that_revises_a_few_readings_is_the_same_home(read, folder):
     recording = read(folder({"a.csv": kettle(boils), "b.csv": kettle(boils | {7, 8, 9})}))
     assert sum(watts > 0 for _, watts in power(recording)["kettle"]) == 23
     assert recording.notes == ("Kept the higher value of 'kettle' at 3 repeated times.",)
+
+
+def test_gas_beside_electricity_is_passed_over(read, refused, folder):
+    rows = "".join(f"{T + 1800 * n},0.{n + 1}\n" for n in range(3))
+    assert "is gas" in refused(folder({"gas.csv": f"time,kWh\n{rows.replace('0.', '2.')}"}))
+    recording = read(folder({"electricity.csv": f"time,kWh\n{rows}"}))
+    assert [watts for _, watts in power(recording)["mains"]] == [200, 400, 600]
+    assert "'gas.csv'" in " ".join(recording.notes)

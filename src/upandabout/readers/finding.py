@@ -14,6 +14,7 @@ from upandabout.readers.formats.catalogue import FILE_FORMATS, FOLDER_FORMATS, T
 from upandabout.readers.parts import Part, Progress, Source
 from upandabout.readers.paths import home_name, house_in_name, is_data_file, is_folder, is_text_table
 from upandabout.readers.refusals import NotReadingsError, refusal, unopenable
+from upandabout.readers.tables.gas import GasError
 from upandabout.readers.tables.homes import may_name_homes, split_by_home
 from upandabout.readers.tables.layouts import read_table
 from upandabout.readers.tables.opening import file_header, file_table
@@ -100,18 +101,22 @@ def _in_folder(folder: Path, may_hold_homes: bool = True) -> list[FoundHome]:
             return _grouped(folder, [(folder, source) for source in sources])
     files = [entry for entry in entries if is_data_file(entry)]
     refusals.require_bytes_within_limit(folder, sum(map(file_size, files)), is_folder=True)
-    found, unread, tables = [], [], _OpenTables()
+    found, unread, tables = [], {}, _OpenTables()
     for file in files:
         try:
             found += _in_file(file, tables)
         except InputError as error:
-            if isinstance(error, NotReadingsError) and not is_text_table(file):
-                unread.append(file.name)
+            if isinstance(error, GasError) or (
+                isinstance(error, NotReadingsError) and not is_text_table(file)
+            ):
+                unread[file.name] = error
             else:
                 found.append((file, Source(partial(_fail, error), house_in_name(file))))
     homes = [home._replace(unread=tuple(unread)) for home in _grouped(folder, found)]
     if may_hold_homes:
         homes += _in_subfolders(entries, only_houses=bool(homes))
+    if unread and not homes and may_hold_homes:
+        raise next(iter(unread.values()))
     return homes
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from upandabout.model.account import UnitBasis
-from upandabout.model.clock import HOUR
+from upandabout.model.clock import DAY, HOUR
 from upandabout.model.phrases import spoken_step
 from upandabout.model.readings import names_whole_house
 from upandabout.model.settings import Settings, Unit
@@ -61,7 +61,9 @@ def _likeliest(feed: Feed, is_mains: bool) -> Unit:
         return "Wh" if _mean_use_an_hour(feed) * 1e3 > _MOST_MEAN_WATTS else "kWh"
     sample = feed.values[:: len(feed.values) // _SAMPLED + 1]
     rises, falls = int(np.sum(sample[1:] > sample[:-1])), int(np.sum(sample[1:] < sample[:-1]))
-    if rises > max(_RISES_OF_A_REGISTER, _RISES_OF_A_REGISTER * falls):
+    # A plug may well warm up steadily, but not for days.
+    is_telling = is_mains or feed.times[-1] - feed.times[0] > 2 * DAY
+    if is_telling and rises > _RISES_OF_A_REGISTER * max(falls, 1):
         return _likeliest(replace(feed, quantity="register"), is_mains)
     # Not the very highest, which may be a meter's error code.
     if is_mains and 0 < np.quantile(sample, 0.99, method="higher") < _LEAST_MAINS_PEAK_WATTS:

@@ -43,6 +43,7 @@ TABLE_FORMATS: tuple[TableFormat, ...] = (
     refit.WITHOUT_UNIX,
     low_carbon_london.FORMAT,
     n3rgy.FORMAT,
+    octopus.PRICED_FORMAT,
     octopus.FORMAT,
 )
 """Known by their headers. Any other table is a plain one."""
