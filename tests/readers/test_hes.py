@@ -66,6 +66,8 @@ def test_each_thermometer_is_reported_with_its_range(read):
         .replace(",07:30:00", ",7:30 AM"),
         BOIL.replace("2010-09-15", "15/09/10").replace(":00\n", "\n"),
         BOIL.replace(",", ", "),
+        BOIL.replace("2010-09-15", "15 Sep 2010"),
+        BOIL.replace("1,209901,17,", "1.0,209901.0,17.0,"),
         "".join('"' + line.replace(",", '","') + '"\n' for line in BOIL.splitlines()),
         HEADER + BOIL + HEADER + BOIL,
         BOIL + rows(17, ["NULL"], first=452),
@@ -148,6 +150,10 @@ def test_a_bad_row_is_refused_with_its_line(refused, monkeypatch, line, problem)
     message = refused(HEADER + rows(17, [0] * 8) + line)
     assert "line 10" in message
     assert problem in message
+
+
+def test_a_bad_first_row_is_neither_a_header_nor_dropped(refused):
+    assert "line 1, column 'household'" in refused("1,,17,2010-09-15,0,07:00:00\n" + BOIL)
 
 
 def test_another_table_of_the_same_shape_is_not_taken_for_hes():

@@ -188,7 +188,7 @@ def _only(*names):
         "\n".join([CLEAN, *reversed(BOIL_TEXT.splitlines()[1:])]),
         BOIL_TEXT + BOIL_TEXT,
         _only("Unix", "Aggregate", "Appliance8"),
-        _only("Time", "Appliance8", "Aggregate"),
+        _only(*CLEAN.replace("Unix,", "").split(",")),
         "".join(line[20:-2] + "\r\n" for line in BOIL_TEXT.splitlines()[1:]),
     ],
     ids=["american", "german", "lower case", "reversed", "twice", "no time", "no unix", "headerless of 2015"],

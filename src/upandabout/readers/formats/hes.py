@@ -27,8 +27,11 @@ _TENTH = 0.1
 """Of a watt-hour, or of a degree."""
 _MOST_TITLE_LINES = 50
 _ROW = re.compile(
-    rb"\d([,;\t|])\d{6}\1\d{1,4}\1\w{1,4}[-/.]\w{1,9}[-/.]\d{1,4}\1[-\w.,/#]*\1\d\d?:\d\d[:\dAPMapm]*\1*"
+    rb"\d(?:\.0+)?([,;\t|])\d{6}(?:\.0+)?\1\d{1,4}(?:\.0+)?\1"
+    rb"\w[-/.\w]{3,15}\d\1[-+\w.,/#]*\1\d\d?:\d\d[:\dAPMapm]*\1*"
 )
+"""Without its spaces and quotation marks."""
+_TIME_OF_DAY = re.compile(rb"\d:\d\d")
 
 
 def sources(file: Path, head: bytes) -> list[Source] | None:
@@ -64,18 +67,25 @@ def _is_called_readings(file: Path) -> bool:
 def _layout(head: bytes) -> Layout | None:
     """Only the shape of its rows gives a file away, as most copies have no header."""
     line_end = b"\n" if b"\n" in head else b"\r"
-    offset = len(head) - len(head.removeprefix(codecs.BOM_UTF8))
-    header = b""
-    for number, line in enumerate(head[offset:].split(line_end, _MOST_TITLE_LINES)[:_MOST_TITLE_LINES]):
-        if row := _ROW.fullmatch(line.translate(None, b' "\r')):
-            is_another_table = header.count(row[1]) >= 5 and b"interval" not in header.lower()
-            is_another_table &= len(list(filter(bytes.strip, header.split(row[1])))) > 2
-            return None if is_another_table else Layout(row[1].decode(), line_end, header, offset, number)
-        header = line if re.search(rb"\w", line) else header
-        if re.match(rb'[ "]*\d+[ "]*[,;\t|]', line):
-            return None
-        offset += len(line) + 1
-    return None
+    text = head.removeprefix(codecs.BOM_UTF8)
+    lines = text.split(line_end, _MOST_TITLE_LINES)[:_MOST_TITLE_LINES]
+    rows = (_ROW.fullmatch(line.translate(None, b' "\r')) for line in lines)
+    first, separator = next(((number, row[1]) for number, row in enumerate(rows) if row), (0, b""))
+    if not separator:
+        return None
+
+    def is_full(line: bytes) -> bool:
+        return len(list(filter(bytes.strip, line.split(separator)))) > 3
+
+    # Faulty rows before the first sound one are rows all the same, and are refused with their lines.
+    first = next(
+        n for n, line in enumerate(lines) if n == first or (is_full(line) and _TIME_OF_DAY.search(line))
+    )
+    header = next(filter(is_full, reversed(lines[:first])), b"")
+    if header and b"interval" not in header.lower():
+        return None
+    offset = len(head) - len(text) + sum(len(line) + 1 for line in lines[:first])
+    return Layout(separator.decode(), line_end, header, offset, first)
 
 
 def _read(households: Households, household: int, settings: Settings, progress: Progress) -> Part:

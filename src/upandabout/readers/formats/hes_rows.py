@@ -21,7 +21,7 @@ from upandabout.readers.files import file_size, opened
 from upandabout.readers.refusals import refusal
 from upandabout.readers.tables.csv_text import decoded
 from upandabout.readers.tables.numbers import read_numbers
-from upandabout.readers.tables.table import POLARS_FAILURES, Table, as_text, rows_by_code, to_array
+from upandabout.readers.tables.table import POLARS_FAILURES, Table, as_text, rows_by_code
 from upandabout.readers.tables.time_text import parse_stamps
 
 MAX_BYTES = 32 * 1024**3
@@ -78,9 +78,7 @@ class _Spellings:
         """Each spelling's, once it is made into a whole stamp."""
         stamps = pl.Series(self._name, [before + spelling + after for spelling in self._places])
         table = Table(str(self._file), [stamps], first_line=0, original_rows=np.array(self._lines))
-        return to_array(
-            parse_stamps(table, stamps, date_order=settings.date_order).milliseconds // 1000, np.int64
-        )
+        return parse_stamps(table, stamps, date_order=settings.date_order).milliseconds // 1000
 
 
 class Households:
@@ -196,7 +194,10 @@ def _parsed(source: str, block: bytes, layout: Layout, line: int) -> tuple[pl.Da
             values = read_numbers(table, [columns[name]])[0] if len(columns[name]) else np.empty(0)
             columns[name] = pl.Series(values).cast(pl.Float32)
             continue
-        columns[name] = (text := columns[name]).cast(kind, strict=False)
+        text = columns[name]
+        columns[name] = (text.str.replace(r"\.0+$", "") if name in _NUMBERS else text).cast(
+            kind, strict=False
+        )
         table.reject(columns[name].is_null(), text, f"is no HES {name}; correct it, or remove the row")
     return pl.DataFrame(columns), line + np.asarray(table.original_rows), line + block.count(b"\n")
 

@@ -39,7 +39,8 @@ def _fits(header: set[str]) -> bool:
 
 
 def _fits_without_unix(header: set[str]) -> bool:
-    return {"time", "aggregate"} <= header and bool(header & _PLUG_OF_COLUMN.keys())
+    """With fewer plugs it may as well be someone's own table, on their own clock."""
+    return {"time", "aggregate", *_PLUG_OF_COLUMN} <= header
 
 
 def _house(file_name: str) -> int | None:
@@ -75,6 +76,9 @@ def _read(table: Table, settings: Settings, part: Part, release: Release | None 
 
     watts, plugs = {}, []
     for (heading, column), own in zip(columns.readings, values, strict=True):
+        if heading.is_outgoing:
+            columns.set_aside[heading.name] = "energy made or sent out"
+            continue
         plug = _PLUG_OF_COLUMN.get(bare(column.name))
         name = plug_name(house, plug) if plug else heading.name
         if name in watts:
