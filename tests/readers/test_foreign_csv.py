@@ -66,6 +66,8 @@ TYPED = {
     + "".join(f"2026-01-15 09:00,{row}\n" for row in PLUG.splitlines()[1:]),
     "day numbers and shares of a day": "Date,Time,kettle\n46037,0.3125,2800\n"
     "46037,0.313194444,0\n46037,0.314583333,12.5\n",
+    "dashes for units": PLUG.replace("kettle\n", "kettle\n,-\n"),
+    "grouped seconds": "time;kettle\n1.768.462.200;2800\n1.768.462.260;0\n1.768.462.380;12,5\n",
     "thousands spaces": PLUG.replace(",", ";").replace("2800", "2\N{NO-BREAK SPACE}800").replace(".", ","),
     "thousands points": PLUG.replace(",", ";").replace(".", ",").replace("2800", "2.800"),
 }
@@ -74,6 +76,10 @@ TYPED = {
 @pytest.mark.parametrize("content", TYPED.values(), ids=TYPED)
 def test_a_table_reads_the_same_however_it_was_typed(read, content):
     assert power(read(content)) == BOIL
+
+
+def test_a_space_between_thousands_shows_the_decimal_mark(read):
+    assert power(read(f"time;tv\n{T};2 800,250\n")) == {"tv": [(T, 2800.25)]}
 
 
 def test_a_thousands_point_far_below_decimal_commas(read):

@@ -91,6 +91,7 @@ LAYOUTS = {
     "days by end, to 00:00": by_day([*CLOCKS[1:-1], "00:00"]),
     "days by span": by_day([f"{CLOCKS[n]}-{CLOCKS[n + 1]}" for n in range(48)]),
     "days by number": "In kWh\n" + by_day([f"HH{n + 1}" for n in range(48)]),
+    "days backwards": by_day(CLOCKS[47::-1], values=USE[::-1]),
     "days with a total": by_day([*CLOCKS[:-1], "Total"], values=[*USE[:48], 8.6] * 2),
 }
 

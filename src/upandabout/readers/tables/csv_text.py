@@ -22,7 +22,7 @@ from upandabout.readers.tables.numbers import is_plainly_power
 from upandabout.readers.tables.table import PLAIN, POLARS_FAILURES, Table, TableFormat, format_of
 
 _SEPARATORS = ",;\t|"
-_SAMPLE_LINES = 8
+_SAMPLE_LINES, _SAMPLE_CELLS = 8, 100
 _BLOCK_BYTES = 1 << 18
 _WITH_A_POINT = re.compile(r" *([-+]?\d*\.?\d*([eE][-+]?\d+)?|NaN)")
 _WITH_A_COMMA = re.compile(r" *([-+]?\d*,?\d*([eE][-+]?\d+)?|NaN)")
@@ -147,7 +147,8 @@ def _find_header(source: str, head: bytes) -> _Header:
         rows = ([cell.strip() for cell in _cells(line, separator)] for line in lines[:MOST_TITLE_LINES])
         if found := find_header(rows):
             place, cells = found
-            below = [_cells(line, separator) for line in lines[place + 1 :][:_SAMPLE_LINES] if line]
+            rows_seen = min(_SAMPLE_LINES, max(2, _SAMPLE_CELLS // len(cells)))
+            below = [_cells(line, separator) for line in lines[place + 1 :][:rows_seen] if line]
             return _Header(cells, separator, place + 1, tuple(lines[:place]), below)
     if b"\0" in head:
         raise refusal(source, "is neither UTF-8 text nor Parquet; save it as CSV UTF-8")

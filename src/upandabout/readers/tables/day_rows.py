@@ -3,18 +3,19 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from upandabout.model.arrays import Ints
+from upandabout.model.arrays import Floats, Ints
 from upandabout.model.clock import DAY, HOUR
 from upandabout.model.settings import Settings
 from upandabout.readers.names import channel_name
 from upandabout.readers.parts import Part
 from upandabout.readers.tables.numbers import read_numbers
-from upandabout.readers.tables.table import Table
+from upandabout.readers.tables.table import Table, is_constant
 from upandabout.readers.tables.time_columns import time_columns
 from upandabout.readers.tables.time_text import DAY_MS, Stamps
 from upandabout.readers.tables.times import read_stamps, zone_of_stamps
@@ -48,11 +49,18 @@ def day_slots(header: Sequence[str]) -> Slots | None:
     """None unless the header runs through one whole day."""
     if len(header) <= _FEWEST:
         return None
+    return _slots_of(tuple(header))
+
+
+@lru_cache(maxsize=8)
+def _slots_of(header: tuple[str, ...]) -> Slots | None:
     names = [channel_name(cell) for cell in header]
     for pattern in (_AT_A_TIME, _NUMBERED):
         found = {place: match for place, name in enumerate(names) if (match := pattern.fullmatch(name))}
         if len(found) < _FEWEST:
             continue
+        if _runs_backwards(list(found.values())):
+            found = dict(reversed(found.items()))
         cells = list(found.values())
         if pattern is _NUMBERED:
             step, counted = step_of_day(len(cells)), [int(cell["number"]) for cell in cells]
@@ -65,6 +73,11 @@ def day_slots(header: Sequence[str]) -> Slots | None:
             unit = cells[0]["unit"] or ("kwh" if cells[0][0].startswith("kwh") else None)
             return Slots(list(found), step, counted[0], pattern is _NUMBERED, is_span, unit)
     return None
+
+
+def _runs_backwards(cells: list[re.Match[str]]) -> bool:
+    second, third = (int(cell["number"]) if cell.re is _NUMBERED else _seconds(cell) for cell in cells[1:3])
+    return second > third
 
 
 def _seconds(cell: re.Match[str]) -> int:
@@ -80,7 +93,8 @@ def one_row_each(table: Table, slots: Slots, settings: Settings, part: Part) -> 
     values = np.column_stack(read_numbers(table, columns, precisely=True)).ravel()
     cells = np.flatnonzero(~np.isnan(values))
     part.log.leave_out("", "no value", len(values) - len(cells))
-    rows, numbers = np.divmod(cells, len(columns))
+    rows = cells // len(columns)
+    numbers = cells - rows * len(columns)
     # A day that is headed 00:30 to 24:00 is stamped at the ends, and starts at midnight all the same.
     if slots.first == 0 and not slots.is_span and (settings.stamps_mark or table.format.stamps_mark) == "end":
         numbers -= 1
@@ -101,6 +115,8 @@ def one_row_each(table: Table, slots: Slots, settings: Settings, part: Part) -> 
         cells, rows = cells[~is_odd], rows[~is_odd]
     rest = [one for place, one in enumerate(table.columns) if place not in slots.places and one is not date]
     rest = [one for one in rest if not re.match("(?i)(daily.)?(total|sum|max|min|av)", one.name)]
+    # The home is known by now, and a column of it would be the longest thing to repeat.
+    rest = [one for one in rest if table.heading(one).meaning != "home" or not is_constant(one)]
     long = replace(table, columns=rest).taken(rows)
     value = pl.Series(_value_header(table, slots, settings), values[cells])
     timing = Timing(starts // 1000, "start", np.full(len(cells), slots.step))
@@ -114,7 +130,7 @@ def _value_header(table: Table, slots: Slots, settings: Settings) -> str:
 
 
 def _require_skipped_hours_empty(
-    table: Table, date: pl.Series, changes: Changes, wall: Ints, values: np.ndarray, rows: Ints
+    table: Table, date: pl.Series, changes: Changes, wall: Ints, values: Floats, rows: Ints
 ) -> None:
     skipped_days = changes.odd_hours[0][np.diff(changes.offsets) > 0] // DAY_MS
     filled = rows[np.isin(wall // DAY_MS, skipped_days) & (values != 0)]

@@ -161,7 +161,9 @@ def _numbers_from_text(table: Table, columns: list[pl.Series]) -> list[pl.Series
 def _parsed(text: pl.Series, decimal_mark: str, grouping_mark: str) -> pl.Series:
     """Null wherever the text is no number under this convention."""
     grouping = f"[{grouping_mark} ']"
-    whole = rf"(\d*|[1-9]\d{{0,2}}({grouping}\d{{3}})+)"
+    # One kind of grouping in a number, or 5 120,000 would be five million.
+    groups = "|".join(rf"([{mark}]\d{{3}})+" for mark in (grouping_mark, " ", "'"))
+    whole = rf"(\d*|[1-9]\d{{0,2}}({groups}))"
     fits = text.str.contains(rf"^[-+]?({whole}([{decimal_mark}]\d*)?(e[-+]?\d+)?|inf|infinity)$")
     plain = text.str.replace_all(grouping, "").str.replace(decimal_mark, ".", literal=True)
     return plain.cast(pl.Float64, strict=False).set(~fits, None)

@@ -21,6 +21,8 @@ from upandabout.readers.refusals import quoted, refusal
 
 POLARS_FAILURES = (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError)
 """What Polars raises on bytes that it cannot read."""
+_TEXT_TYPES = {pl.String, pl.Categorical, pl.Enum, pl.Null}
+_FEW_ROWS, _FEW_CODES = 50_000, 12
 
 
 @dataclass(frozen=True)
@@ -144,6 +146,8 @@ def described_by(table: Table, formats: Sequence[TableFormat]) -> Table:
 
 def rows_by_code(code_of_row: Ints) -> list[Ints]:
     """For each code from 0 up, its rows in order."""
+    if (codes := int(code_of_row.max(initial=-1)) + 1) <= _FEW_CODES:
+        return [np.flatnonzero(code_of_row == code) for code in range(codes)]
     return np.split(np.argsort(code_of_row, kind="stable"), np.cumsum(np.bincount(code_of_row))[:-1])
 
 
@@ -156,9 +160,9 @@ def as_text(column: pl.Series) -> pl.Series:
 
 def samples(column: pl.Series) -> list[Any]:
     """A few filled cells, the middle ones first, since units and totals lie at the ends."""
-    filled = column.drop_nulls()
+    filled = column.drop_nulls() if column.has_nulls() else column
     rows = [len(filled) // 2, len(filled) // 3, len(filled) * 2 // 3, 0, len(filled) - 1]
-    return [filled[row] for row in dict.fromkeys(rows)] if len(filled) else []
+    return [filled.item(row) for row in dict.fromkeys(rows)] if len(filled) else []
 
 
 def is_constant(column: pl.Series) -> bool:
@@ -166,12 +170,12 @@ def is_constant(column: pl.Series) -> bool:
     return is_text(column) and not column.has_nulls() and len(column) > 0 and (column == column[0]).all()
 
 
-def to_array(column: pl.Series | NDArray[Any], dtype: type[np.number[Any]]) -> NDArray[Any]:
+def to_array(column: pl.Series, dtype: type[np.number[Any]]) -> NDArray[Any]:
     """With one copy, where Polars would join the column's chunks and then convert them."""
-    if not isinstance(column, pl.Series):
-        return column.astype(dtype)
+    if len(column) < _FEW_ROWS:
+        return column.to_numpy().astype(dtype)
     return np.concatenate([chunk.to_numpy() for chunk in column.get_chunks()], dtype=dtype)
 
 
 def is_text(column: pl.Series) -> bool:
-    return column.dtype in (pl.String, pl.Categorical, pl.Enum, pl.Null)
+    return type(column.dtype) in _TEXT_TYPES

@@ -47,6 +47,8 @@ def tidied(table: Table) -> Table:
 def _suspects(table: Table, time: pl.Series) -> Ints:
     """The rows whose time does not start with a digit."""
     if not is_text(time):
+        if not time.has_nulls() and not time.dtype.is_float():
+            return np.zeros(0, np.int64)
         is_suspect = is_blank(time)
     else:
         text = time.cast(pl.String)
@@ -71,7 +73,11 @@ def _unwanted(
     for text in texts if is_header.any() else []:
         differs = text.str.to_lowercase().str.strip_chars("\ufeff") != text.name.lower()
         few.reject(is_header & differs, text, "is in a header unlike the first; give each table its own file")
-    is_empty = ~matching(texts, r"\S") | matching([texts[0], stamps], "^#") & ~is_dated | is_header.to_numpy()
+    is_empty = (
+        ~matching(texts, r"[^\s\p{Pd}]")
+        | matching([texts[0], stamps], "^#") & ~is_dated
+        | is_header.to_numpy()
+    )
     is_total = matching(texts, _TOTAL) & ~is_dated & ~is_empty
     values = [text for text in texts if table.heading(text).is_reading] or [
         one for one in texts if one is not stamps

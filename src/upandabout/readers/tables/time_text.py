@@ -148,8 +148,8 @@ def _require_year_last(table: Table, text: pl.Series) -> None:
 
 def _parse(text: pl.Series, a: str, b: str, zone: dt.tzinfo) -> tuple[Stamps, list[_Spelling]]:
     """The stamps, and the spellings met."""
-    stamps = Stamps(np.full(len(text), _UNREAD), np.zeros(len(text), bool))
-    rows: Ints | slice = slice(None)
+    size, rows = len(text), np.zeros(0, np.int64)
+    stamps: Stamps | None = None
     met: list[_Spelling] = []
     tried: list[_Spelling] = []
     is_rewritten = False
@@ -163,10 +163,14 @@ def _parse(text: pl.Series, a: str, b: str, zone: dt.tzinfo) -> tuple[Stamps, li
         tried.append(spelling)
         met.append(spelling)
         parsed = _in_spelling(text, spelling, spelling.format.format(a=a, b=b))
-        stamps.milliseconds[rows], stamps.on_wall_clock[rows] = parsed, not spelling.has_zone
         left = np.flatnonzero(parsed == _UNREAD)
-        text, rows = text.gather(left), left if isinstance(rows, slice) else rows[left]
-    return stamps, met
+        if stamps is None:
+            stamps, rows = Stamps(parsed, np.full(size, not spelling.has_zone)), left
+        else:
+            stamps.milliseconds[rows], stamps.on_wall_clock[rows] = parsed, not spelling.has_zone
+            rows = rows[left]
+        text = text.gather(left) if len(left) else text.clear()
+    return stamps or Stamps(np.full(size, _UNREAD), np.zeros(size, bool)), met
 
 
 def _in_spelling(text: pl.Series, spelling: _Spelling, layout: str) -> Ints:

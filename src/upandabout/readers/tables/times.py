@@ -18,7 +18,8 @@ from upandabout.readers.tables.titles import stated_zone
 from upandabout.readers.tables.wall_clock import wall_clock_to_utc
 
 _TICKS_PER_SECOND = (1, 10**3, 10**6, 10**9)
-_EPOCH = re.compile(r"-?\d+([.,]\d*)?|\d[.,]\d{9,}[eE]\+?\d+")
+_GROUPED = r"\d{1,3}(?:[,.'\s]\d{3}){3,}"
+_EPOCH = re.compile(_GROUPED + r"|-?\d+([.,]\d*)?|\d[.,]\d{9,}[eE]\+?\d+")
 """Not 1.76846E+09, which a spreadsheet has rounded to hours."""
 _SERIAL = re.compile(r"[3-7]\d{4}([.,]\d+)?")
 _DIGITS_OF_A_DATE = re.compile(r"(199|20\d)\d(0[1-9]|1[0-2])[0-3]\d((\d\d){2,3})?")
@@ -152,7 +153,10 @@ def epoch_seconds(table: Table, column: pl.Series) -> Times:
             table.reject(is_rounded, column, "is a time that a spreadsheet has rounded; export it again")
         numbers = column.cast(pl.Float64, strict=False)
         if numbers.has_nulls() and is_text(column):
-            numbers = as_text(column).str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
+            text = as_text(column).str.normalize("NFKC")
+            is_grouped = text.str.contains(f"^{_GROUPED}$")
+            text = text.str.replace_all(r"\D", "").zip_with(is_grouped, text.str.replace(",", "."))
+            numbers = text.cast(pl.Float64, strict=False)
         ticks = numbers.floor().cast(pl.Int64, strict=False)
         table.reject(ticks.is_null(), column, "is not seconds since 1970; correct it, or remove the row")
     values: Times = to_array(ticks, np.int64)

@@ -15,6 +15,7 @@ from upandabout.readers.tables.time_text import DAY_MS, Stamps
 
 _JITTER_MS = 60_000
 """A smaller step backwards is a logger writing rows out of turn, not the clocks going back."""
+_BLOCK_ROWS = 256
 _PROBE_S = 14 * 86_400
 """No zone has changed its clocks twice within this."""
 
@@ -76,14 +77,23 @@ def wall_clock_to_utc(
     """Milliseconds since 1970, and notes on what was assumed."""
     wall, is_local = stamps
     changes = Changes.around(wall, zone)
-    utc = changes.first_utc(wall)
+    # The rows of most files fall into a few runs, each wholly before, in or after an odd hour.
+    edges = np.column_stack([changes.odd_hours[0], changes.odd_hours[1] + 1]).ravel()
+    firsts, eras = _runs(wall, edges)
+    lengths = np.diff(firsts, append=len(wall))
+    utc = wall - np.repeat(changes.offsets[eras // 2], lengths)
     if not is_local.all():
         utc = np.where(is_local, utc, wall)
     notes = [f"Times without a UTC offset were read as {zone} clock time."]
     is_newest_first = None
-    for start, end, forward in zip(*changes.odd_hours, np.diff(changes.offsets), strict=True):
-        near = np.flatnonzero((wall >= start) & (wall <= end))
+    for era in np.unique(eras[eras % 2 == 1]).tolist():
+        start, end = edges[era - 1], edges[era] - 1
+        forward = changes.offsets[era // 2 + 1] - changes.offsets[era // 2]
+        own = eras == era
+        near = np.repeat(firsts[own] - np.cumsum(lengths[own]) + lengths[own], lengths[own])
+        near += np.arange(len(near))
         near = near[is_local[near]]
+        utc[near[wall[near] == end]] -= forward
         # An interval that ends as the clocks change may be stamped by the clock that it began on.
         at_start, at_end = (int(np.sum(wall[near] == edge)) for edge in (start, end))
         if forward > 0:
@@ -96,13 +106,24 @@ def wall_clock_to_utc(
             if is_newest_first is None:
                 is_newest_first = np.sign(np.diff(wall[:: len(wall) // 1000 + 1])).sum() < 0
             second, is_guess = _second_passes(wall, rows[::-1] if is_newest_first else rows, channel_of_row)
-            utc[rows] = changes.first_utc(np.array([start])) + wall[rows] - start
+            utc[rows] = wall[rows] - changes.offsets[era // 2]
             utc[second] -= forward
             if is_guess:
                 notes.append(
                     "Rows are out of order in the hour that repeats in autumn; some may be an hour out."
                 )
     return utc, notes
+
+
+def _runs(wall: Ints, edges: Ints) -> tuple[Ints, Ints]:
+    """The first row of each run that lies between the same two edges, and how many edges precede it."""
+    blocks = np.arange(0, len(wall), _BLOCK_ROWS)
+    low, high = (
+        edges.searchsorted(ends.reduceat(wall, blocks), "right") for ends in (np.minimum, np.maximum)
+    )
+    rows = np.sort(np.concatenate([blocks, (blocks[low != high, None] + np.arange(1, _BLOCK_ROWS)).ravel()]))
+    rows = rows[rows < len(wall)]
+    return rows, edges.searchsorted(wall[rows], "right")
 
 
 def _require_none(table: Table, column: pl.Series, skipped: Ints, zone: ZoneInfo) -> None:
