@@ -130,9 +130,9 @@ def london(number):
     return upandabout.assess(REAL_HOMES.parent / "london" / f"MAC0000{number}.csv", "Europe/London")
 
 
-def until_after_leaving(number, left):
+def until_after_leaving(number, left, **reading):
     left = dt.datetime.fromisoformat(f"2013-{left}Z")
-    watts = upandabout.read(REAL_HOMES.parent / "london" / f"MAC0000{number}.csv", "UTC")
+    watts = upandabout.read(REAL_HOMES.parent / "london" / f"MAC0000{number}.csv", "UTC", **reading)
     watts = watts.filter(pl.col("time") < left + dt.timedelta(6)).select("time", mains="watts")
     return watts, left
 
@@ -201,7 +201,8 @@ def test_smaller_timers_do_not_either(number, left, watts_each, hours):
 @needs_real_homes
 @pytest.mark.parametrize("least", [-5000, 0])
 def test_hours_of_solar_export_cannot_be_seen(least):
-    watts, left = until_after_leaving("14", "07-06T07:00")
+    # The count of false alarms turns on where the home's habits lie against the made-up sun.
+    watts, left = until_after_leaving("14", "07-06T07:00", stamps_mark="start")
     result = assess(machines.added_to(watts, machines.solar_panels).with_columns(pl.col("mains").clip(least)))
     hidden = result.gaps.filter(cause="solar export")
     assert hidden["start"].dt.date().n_unique() > 170

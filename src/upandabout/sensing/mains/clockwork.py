@@ -36,7 +36,8 @@ def _by_rise(meter: Background, slots: Ints, earlier_slots: Ints) -> Flags:
     slack = meter.slots(HALF_HOUR)
     nearby = rolling(np.fmax, meter.rise, 2 * slack + 1)[earlier_slots + slack]
     heated = (nearby > swing + _HEATER_WATTS) & (rise > _HEATER_WATTS / 3)
-    maybe = habitual | (same[0] & (same[1] | clear)) | (heated[0] & heated[1]) | (same[6] & heater)
+    heats_daily = heated[0] & (heated[1] | (heated.sum(axis=0) >= 5))
+    maybe = habitual | (same[0] & (same[1] | clear)) | heats_daily | (same[6] & heater)
     return np.array([maybe, (heated.sum(axis=0) >= 6) | (same[0] & heater)])
 
 
