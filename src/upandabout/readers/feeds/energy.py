@@ -7,7 +7,7 @@ from upandabout.model.clock import HOUR, MINUTE
 from upandabout.model.errors import InputError
 from upandabout.model.phrases import spoken_count, spoken_step
 from upandabout.model.readings import Series
-from upandabout.readers.feeds.grid import METER_STEPS, nearest_slots, rounded_steps, usual_step
+from upandabout.readers.feeds.grid import METER_STEPS, even_step, nearest_slots, rounded_steps, usual_step
 from upandabout.readers.feeds.series import tidy_series
 from upandabout.readers.parts import Feed, Log
 from upandabout.readers.refusals import quoted, refusal
@@ -22,7 +22,7 @@ def interval_of(feed: Feed) -> int:
     """What the source says, or else the commonest step; 0 if too few rows show one."""
     if feed.interval_s:
         return feed.interval_s
-    times = tidy_series(feed.times, feed.values).times
+    times = feed.times if even_step(feed.times) > 0 else tidy_series(feed.times, feed.values).times
     return usual_step(times) if len(times) > 2 else 0
 
 
@@ -44,7 +44,8 @@ def mean_watts(feed: Feed, log: Log) -> Series:
     mark = feed.stamps_mark or "start"
     if mark == "end":
         slots = slots - interval
-    kept = tidy_series(slots[on_grid], as_watts(feed.values[on_grid] * (feed.scale or 1), interval))
+    rows = on_grid if strays else slice(None)
+    kept = tidy_series(slots[rows], as_watts(feed.values[rows], interval, feed.scale or 1))
     log.notes.append(f"Energy was read per {spoken_step(interval)}, stamped at the {mark} of each.")
     if strays:
         log.leave_out(feed.name, "between the regular times", strays)
@@ -52,15 +53,15 @@ def mean_watts(feed: Feed, log: Log) -> Series:
     return Series(kept.times, kept.watts, interval)
 
 
-def as_watts(watt_hours: Floats, interval: int) -> Floats:
+def as_watts(energy: Floats, interval: int, watt_hours: float = 1) -> Floats:
     # Rounding takes off the error of binary fractions, so that 0.219 kWh in half an hour is 438 W exactly.
     with np.errstate(over="ignore"):
-        return np.round(watt_hours.astype(np.float64) * (HOUR / interval), 2).astype(np.float32)
+        return np.round(energy * np.float64(watt_hours * HOUR / interval), 2).astype(np.float32)
 
 
 def _require_one_step(place: str, times: Times, interval: int) -> None:
     """A wrong interval would scale the readings."""
-    if interval < MINUTE:
+    if interval < MINUTE or even_step(times) == interval:
         return
     steps = rounded_steps(times)
     if len(steps) > 1 and interval not in steps:

@@ -7,6 +7,7 @@ from upandabout.model.clock import DAY, HOUR, MINUTE
 
 METER_STEPS = (15 * MINUTE, 30 * MINUTE, HOUR)
 _JITTER_S = 10
+_SAMPLED, _GOLDEN = 2000, (5**0.5 - 1) / 2
 
 
 def regular_interval(times: Times) -> int:
@@ -25,22 +26,43 @@ def regular_interval(times: Times) -> int:
     return interval if regular.mean() >= 0.95 and _is_near(steps, interval).mean() >= least_single else 0
 
 
+def even_step(times: Times) -> int:
+    """The step of stamps that never miss a beat, as most files' do; otherwise 0."""
+    if len(times) < 2 or (times[-1] - times[0]) % (len(times) - 1):
+        return 0
+    steps = np.diff(times)
+    return int(steps[0]) if np.all(steps == steps[0]) else 0
+
+
 def rounded_steps(times: Times) -> Ints:
     """To the minute, unless they are well under one."""
-    steps = np.diff(times)
+    return _rounded(np.diff(times))
+
+
+def _rounded(steps: Ints) -> Ints:
     return np.where(steps < MINUTE - _JITTER_S, steps, _nearest_multiple(steps, MINUTE))
 
 
 def usual_step(times: Times) -> int:
     """The commonest, which holes do not lengthen as they do the median. Needs two stamps."""
-    return _commonest(rounded_steps(times))
+    rows = _sample(len(times) - 1)
+    return _commonest(_rounded(times[rows + 1] - times[rows]))
 
 
 def nearest_slots(times: Times, interval: int) -> tuple[Times, Flags]:
     """Each stamp's nearest time on the grid that most of them keep to, and whether it is on it."""
-    phase = _commonest(times % interval)
+    if even_step(times) == interval:
+        return times, np.ones(len(times), bool)
+    phase = _commonest(times[_sample(len(times))] % interval)
     slots = _nearest_multiple(times - phase, interval) + phase
     return slots, _is_near(times, slots)
+
+
+def _sample(rows: int) -> Ints:
+    """Spread over them all, at no even pace that a pattern in the rows could fall in with."""
+    if rows <= _SAMPLED:
+        return np.arange(rows)
+    return (np.arange(_SAMPLED) * _GOLDEN % 1 * rows).astype(np.int64)
 
 
 def _nearest_multiple(seconds: Ints, step: int) -> Ints:

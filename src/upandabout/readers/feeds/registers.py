@@ -7,7 +7,7 @@ from upandabout.model.clock import DAY, HOUR, MINUTE
 from upandabout.model.phrases import spoken_count, spoken_step
 from upandabout.model.readings import Series
 from upandabout.readers.feeds.energy import as_watts, interval_of
-from upandabout.readers.feeds.grid import METER_STEPS, nearest_slots
+from upandabout.readers.feeds.grid import METER_STEPS, even_step, nearest_slots
 from upandabout.readers.parts import Feed, Log
 from upandabout.readers.refusals import quoted, refusal
 
@@ -81,6 +81,8 @@ def _is_impossible(watt_hours: Floats, seconds: Ints) -> Flags:
 def _without_glitches(times: Times, totals: Floats) -> Flags:
     """A glitch is one value, perhaps repeated, after which the register carries on where it had been."""
     sound = np.isfinite(totals)
+    if np.all(totals[1:] >= totals[:-1]):
+        return sound
     rows = np.flatnonzero(sound)
     firsts = rows[np.diff(totals[rows], prepend=np.nan) != 0]
     before, during, after = totals[firsts[:-2]], totals[firsts[1:-1]], totals[firsts[2:]]
@@ -107,12 +109,15 @@ def _interval(place: str, seconds: Ints) -> int:
 
 def _by_interval(times: Times, used: Floats, unknown: Flags, interval: int) -> Series:
     """`used` and `unknown` are about the time from each reading to the next."""
+    if even_step(times) == interval:
+        return Series(times[:-1][~unknown], as_watts(used[~unknown], interval), interval)
     slots, on_grid = nearest_slots(times, interval)
     is_regular = on_grid.mean() > 0.9
     times, phase = (np.where(on_grid, slots, times), slots[0] % interval) if is_regular else (times, 0)
     # Only near a reading, so that a stamp from a wrong clock does not make a grid of decades.
-    near = np.unique((times - phase) // interval) * interval + phase
-    starts = np.union1d(near, near + interval)
+    near = (times - phase) // interval * interval + phase
+    starts = np.sort(np.append(near, near + interval), kind="stable")
+    starts = starts[np.diff(starts, prepend=0) != 0]
     starts = starts[(starts >= times[0]) & (starts + interval <= times[-1])]
 
     def within(amounts: Floats) -> Floats:
