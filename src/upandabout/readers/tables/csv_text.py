@@ -14,7 +14,7 @@ import polars as pl
 from upandabout.model.errors import InputError
 from upandabout.readers import refusals
 from upandabout.readers.files import HEAD_BYTES
-from upandabout.readers.names import Heading
+from upandabout.readers.names import Heading, why_set_aside
 from upandabout.readers.refusals import quoted, refusal
 from upandabout.readers.tables.day_rows import day_slots
 from upandabout.readers.tables.header import DATA, MOST_TITLE_LINES, find_header
@@ -203,6 +203,13 @@ def _type_of(
         return (
             pl.Int64 if cells and all(re.fullmatch(r"1\d{9}(\d{3})?", cell) for cell in cells) else pl.String
         )
+    if (
+        heading.meaning == "aside"
+        and why_set_aside(heading) == "a remark"
+        and cells
+        and set(cells) <= {"0", "1"}
+    ):
+        return pl.Int8  # As text, a flag takes as much memory as four channels.
     if not heading.is_reading or not all(map(number.fullmatch, cells)):
         return pl.String
     if only_whole:

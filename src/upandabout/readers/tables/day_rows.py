@@ -88,39 +88,44 @@ def _seconds(cell: re.Match[str]) -> int:
 def one_row_each(table: Table, slots: Slots, settings: Settings, part: Part) -> tuple[Table, Timing]:
     """The table without its dates, and with one column of values."""
     date = time_columns(table).stamp.column
-    days = read_stamps(table, date, settings, part.log, bare_dates=True).milliseconds // DAY_MS * DAY_MS
+    days = read_stamps(table, date, settings, part.log, bare_dates=True).milliseconds // DAY_MS * DAY
     columns = [table.columns[place] for place in slots.places]
-    values = np.column_stack(read_numbers(table, columns, precisely=True)).ravel()
-    cells = np.flatnonzero(~np.isnan(values))
-    part.log.leave_out("", "no value", len(values) - len(cells))
-    rows = cells // len(columns)
-    numbers = cells - rows * len(columns)
+    values = np.column_stack(read_numbers(table, columns, precisely=True))
+    numbers = np.arange(len(columns))
     # A day that is headed 00:30 to 24:00 is stamped at the ends, and starts at midnight all the same.
     if slots.first == 0 and not slots.is_span and (settings.stamps_mark or table.format.stamps_mark) == "end":
         numbers -= 1
-    starts = days[rows] + numbers * slots.step * 1000
-    if (zone := zone_of_stamps(table, date, settings, part)) and len(cells):
-        stamps = Stamps(starts, np.ones(len(starts), bool))
+    starts, kept = days[:, None] + numbers * slots.step, ~np.isnan(values)
+    part.log.leave_out("", "no value", kept.size - int(np.count_nonzero(kept)))
+    if (zone := zone_of_stamps(table, date, settings, part)) and kept.any():
+        rows, places = np.nonzero(kept)
+        stamps = Stamps(starts[kept] * 1000, np.ones(len(rows), bool))
         if slots.is_numbered:
-            stamps = numbered_intervals(days[rows], numbers, slots.step * 1000, zone)
-        changes = Changes.around(starts, zone)
+            stamps = numbered_intervals(days[rows] * 1000, numbers[places], slots.step * 1000, zone)
+        wall, changes = stamps.milliseconds, Changes.around(stamps.milliseconds, zone)
         # One column cannot hold the hour that comes twice, and has nothing to hold in the skipped one.
-        is_odd = stamps.on_wall_clock & (changes.is_odd(starts) | (numbers * slots.step >= DAY))
-        _require_skipped_hours_empty(
-            table, date, changes, starts[is_odd], values[cells[is_odd]], rows[is_odd]
-        )
+        is_odd = stamps.on_wall_clock & (changes.is_odd(wall) | (numbers[places] * slots.step >= DAY))
+        _require_skipped_hours_empty(table, date, changes, wall[is_odd], values[kept][is_odd], rows[is_odd])
         part.log.leave_out("", "in an hour that the clocks skip or repeat", int(is_odd.sum()))
         part.log.notes.append(f"Times without a UTC offset were read as {zone} clock time.")
-        starts = np.where(stamps.on_wall_clock, changes.first_utc(starts), stamps.milliseconds)[~is_odd]
-        cells, rows = cells[~is_odd], rows[~is_odd]
-    rest = [one for place, one in enumerate(table.columns) if place not in slots.places and one is not date]
-    rest = [one for one in rest if not re.match("(?i)(daily.)?(total|sum|max|min|av)", one.name)]
-    # The home is known by now, and a column of it would be the longest thing to repeat.
-    rest = [one for one in rest if table.heading(one).meaning != "home" or not is_constant(one)]
-    long = replace(table, columns=rest).taken(rows)
-    value = pl.Series(_value_header(table, slots, settings), values[cells])
-    timing = Timing(starts // 1000, "start", np.full(len(cells), slots.step))
+        starts[kept] = np.where(stamps.on_wall_clock, changes.first_utc(wall), wall) // 1000
+        kept[rows[is_odd], places[is_odd]] = False
+    rest = [
+        column
+        for place, column in enumerate(table.columns)
+        if place not in slots.places and column is not date and _speaks_of_each_interval(table, column)
+    ]
+    long = replace(table, columns=rest).taken(np.nonzero(kept)[0]) if rest else replace(table, columns=[])
+    times, used = (starts.ravel(), values.ravel()) if kept.all() else (starts[kept], values[kept])
+    value = pl.Series(_value_header(table, slots, settings), used)
+    timing = Timing(times, "start", np.broadcast_to(slots.step, len(times)))
     return replace(long, columns=[*long.columns, value]), timing
+
+
+def _speaks_of_each_interval(table: Table, column: pl.Series) -> bool:
+    """Unlike the day's total, and the home, which is known by now."""
+    is_the_home = table.heading(column).meaning == "home" and is_constant(column)
+    return not is_the_home and not re.match("(?i)(daily.)?(total|sum|max|min|av)", column.name)
 
 
 def _value_header(table: Table, slots: Slots, settings: Settings) -> str:

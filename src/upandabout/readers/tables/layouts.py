@@ -3,12 +3,13 @@
 import numpy as np
 import polars as pl
 
-from upandabout.model.arrays import Floats, Ints
+from upandabout.model.arrays import Floats, Ints, Times
 from upandabout.model.phrases import spoken_count
 from upandabout.model.readings import MAINS
 from upandabout.model.settings import Settings
 from upandabout.readers import energy_names
 from upandabout.readers.feeds.grid import regular_interval
+from upandabout.readers.feeds.series import in_order
 from upandabout.readers.names import UNNAMED_ENERGY, VALUE_NAMES, Heading, channel_heading, channel_name
 from upandabout.readers.parts import Part
 from upandabout.readers.refusals import quoted, refusal, require_channels_within_limit
@@ -135,7 +136,12 @@ def _wide(table: Table, columns: Columns, timing: Timing, part: Part) -> list[Ch
 
 
 def _is_regular(timing: Timing) -> bool:
-    return timing.seconds is not None or bool(regular_interval(np.unique(timing.times)))
+    return timing.seconds is not None or bool(regular_interval(_distinct(timing.times)))
+
+
+def _distinct(times: Times) -> Times:
+    times = in_order(times)
+    return times[np.diff(times, prepend=times[0] - 1) > 0]
 
 
 def _only_what_is_used(table: Table, columns: Columns) -> list[tuple[Heading, pl.Series]]:
@@ -249,7 +255,9 @@ def _long(
             columns.set_aside[label] = "not electricity used"
             continue
         channels.append(
-            Channel(with_unit_of(heading, unit), f"{table.source}, channel {quoted(label)}", own, values[own])
+            Channel(
+                with_unit_of(heading, unit), f"{table.source}, channel {quoted(label)}", own, values.take(own)
+            )
         )
     unnamed = [one for one in channels if one.heading.name == UNNAMED_ENERGY]
     if len(unnamed) > 1 and not all(one.heading.tariff for one in unnamed):
@@ -268,17 +276,17 @@ def channel_labels(table: Table, column: pl.Series) -> tuple[list[str], Ints]:
     text = column.cast(pl.String).fill_null("")
     # Most names show in a few rows, and looking each row up among known ones is quicker than finding them.
     spellings = text.gather_every(len(text) // 1009 + 1).append(text.head(300)).unique()
-    codes = text.cast(pl.Enum(spellings), strict=False)
+    codes = text.cast(pl.Enum(sorted(spellings, key=channel_name)), strict=False)
     if codes.has_nulls():
         spellings = spellings.append(text.filter(codes.is_null()).unique())
         require_channels_within_limit(table.source, as_text(spellings).str.to_lowercase().n_unique())
-        codes = text.cast(pl.Enum(spellings))
-    names = [channel_name(spelling) for spelling in spellings]
+        codes = text.cast(pl.Enum(sorted(spellings, key=channel_name)))
+    names = sorted(map(channel_name, spellings))
     labels = sorted(set(names))
     require_channels_within_limit(table.source, len(labels))
-    places: Ints = np.array([labels.index(name) for name in names], np.int16).take(
-        codes.to_physical().to_numpy()
-    )
+    places: Ints = codes.to_physical().to_numpy()
+    if len(labels) < len(names):
+        places = np.array([labels.index(name) for name in names], np.int16).take(places)
     if "" in labels:
         table.reject(pl.Series(places == 0), column, "names no channel; add the name, or remove the row")
     return labels, places

@@ -146,7 +146,7 @@ def described_by(table: Table, formats: Sequence[TableFormat]) -> Table:
 
 def rows_by_code(code_of_row: Ints) -> list[Ints]:
     """For each code from 0 up, its rows in order."""
-    if (codes := int(code_of_row.max(initial=-1)) + 1) <= _FEW_CODES:
+    if len(code_of_row) and (codes := int(code_of_row.max()) + 1) <= _FEW_CODES:
         return [np.flatnonzero(code_of_row == code) for code in range(codes)]
     return np.split(np.argsort(code_of_row, kind="stable"), np.cumsum(np.bincount(code_of_row))[:-1])
 

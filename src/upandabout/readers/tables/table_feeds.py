@@ -117,13 +117,13 @@ def _feed(channel: Channel, timing: Timing) -> Feed:
 
 
 def _by_length(feed: Feed, seconds: Ints | None, settings: Settings, log: Log) -> Iterator[Feed]:
-    if seconds is None or not len(seconds) or not seconds.any():
+    if seconds is None or not len(seconds) or not (seconds[0] or seconds.any()):
         yield feed
         return
     if feed.quantity == "register":  # Read when the interval is over.
         yield replace(feed, times=feed.times + seconds)
         return
-    is_even = seconds.min() == seconds.max()
+    is_even = seconds.strides == (0,) or seconds.min() == seconds.max()
     lengths, counts = (
         (seconds[:1], np.array([len(seconds)])) if is_even else np.unique(seconds, return_counts=True)
     )

@@ -30,7 +30,7 @@ class Timing(NamedTuple):
     """How long each row is, where the table says; the times are then starts. 0 where it is left out."""
 
     def taken(self, rows: Ints) -> "Timing":
-        return Timing(self.times[rows], self.mark, None if self.seconds is None else self.seconds[rows])
+        return Timing(self.times.take(rows), self.mark, None if self.seconds is None else self.seconds[rows])
 
 
 def read_timing(
