@@ -66,6 +66,13 @@ TYPED = {
     + "".join(f"2026-01-15 09:00,{row}\n" for row in PLUG.splitlines()[1:]),
     "day numbers and shares of a day": "Date,Time,kettle\n46037,0.3125,2800\n"
     "46037,0.313194444,0\n46037,0.314583333,12.5\n",
+    "name above unit": PLUG.replace("time,kettle", ",Kettle\nTime,W"),
+    "quantity below": PLUG.replace("kettle\n", "kettle\n,Power (W)\n"),
+    "offsets beside": PLUG.replace(" 07:", " 12:")
+    .replace(",", ",+05:00,")
+    .replace("+05:00", "UTC offset", 1),
+    "hours and minutes": PLUG.replace("time", "date,hour,minute").replace(" 07:", ",7,"),
+    "times with points": PLUG.replace("time", "pvm,klo").replace("2026-01-15 07:", "15.1.2026,7."),
     "dashes for units": PLUG.replace("kettle\n", "kettle\n,-\n"),
     "grouped seconds": "time;kettle\n1.768.462.200;2800\n1.768.462.260;0\n1.768.462.380;12,5\n",
     "thousands spaces": PLUG.replace(",", ";").replace("2800", "2\N{NO-BREAK SPACE}800").replace(".", ","),

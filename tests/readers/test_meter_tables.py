@@ -68,6 +68,12 @@ LAYOUTS = {
         "1,2,{kw},Active Import Interval (kW),{e:%d-%m-%Y %H:%M}\n"
         "1,2,0.7,Active Export Interval (kW),{e:%d-%m-%Y %H:%M}",
     ),
+    "norway": table("Fra;Til;KWH 30 Forbruk;Kvalitet", "{s:%d.%m.%Y %H:%M};{e:%d.%m.%Y %H:%M};{kwh};Avlest"),
+    "belgium": table(
+        "Van datum;Van tijdstip;Tot datum;Tot tijdstip;Meter;Register;Volume;Eenheid",
+        "{s:%d-%m-%Y};{s:%T};{e:%d-%m-%Y};{e:%T};1SAG11;Afname {rate};{kwh};kWh\n"
+        "{s:%d-%m-%Y};{s:%T};{e:%d-%m-%Y};{e:%T};1SAG11;Injectie {rate};0;kWh",
+    ),
     "span": table("Datum;Zeitraum;Verbrauch (kWh)", "{s:%d.%m.%Y};{s:%H:%M} - {e:%H:%M};{kwh}"),
     "numbered": table("Settlement Date,Settlement Period,kWh", "{s:%F},{number},{kwh}"),
     "date once a day": table("Date,Time,kWh", "{once},{s:%H:%M},{kwh}"),

@@ -57,6 +57,12 @@ def with_times(times, watts=WATTS):
     return [ROWS[0], *zip(times, watts, strict=True)]
 
 
+def add_chart(book):
+    chart = book.add_chart({"type": "line"})
+    chart.add_series({"values": "=Sheet1!$B$2:$B$4"})
+    book.add_chartsheet().set_chart(chart)
+
+
 def ods(rows):
     body = "".join(f"<table:table-row{more}>{cells}</table:table-row>" for more, cells in rows)
     sheet = f'<office:spreadsheet><table:table table:name="Sheet1">{body}</table:table></office:spreadsheet>'
@@ -128,6 +134,7 @@ SAVED = {
             "XFD1048576", None, book.add_format({"bold": 1})
         ),
     ),
+    "chart sheet": workbook(ROWS, change=add_chart),
     "false extent": rewritten(workbook(ROWS), b'ref="A1:B4"', b'ref="A1:XFD1048576"'),
     "ods": ods(ODS_ROWS),
 }
@@ -141,6 +148,15 @@ def test_a_workbook_reads_the_same_however_it_was_saved(read, write, content):
 def test_a_sheet_for_each_plug(read):
     rows = [["time", "Power (W)"], *ROWS[1:]]
     assert power(read(workbook({"Kettle": rows, "Toaster": rows[:2]}))) == BOIL | {"toaster": [(T, 2800)]}
+
+
+def test_a_meters_import_and_export_on_two_sheets(read):
+    hours = [FIRST + dt.timedelta(hours=hour) for hour in range(3)]
+    sheets = {
+        name: [["time", "kWh"], *([hour, kwh] for hour in hours)]
+        for name, kwh in (("Export", 2), ("Import", 0.1))
+    }
+    assert power(read(workbook(sheets))) == {"mains": [(T + 3600 * hour, 100) for hour in range(3)]}
 
 
 def test_a_sheet_for_each_home(write):
@@ -200,11 +216,13 @@ BAD = {
     "word": (workbook({"Notes": NOTES, "Jan": [[], *with_times(MOMENTS, [1, "boil", 2])]}), "'Jan', row 4"),
     "number turned date": (workbook(with_times(MOMENTS, [1, dt.date(2026, 5, 1), 2])), "not a number"),
     "sheet with no header": (workbook({"Jan": ROWS, "Feb": ROWS[1:] * 20}), "no header"),
+    "sheets of two people": (workbook({"Mary": ROWS[:2], "Jane": ROWS[::2]}), "another home's"),
     "far cell": (far("XFD1048576"), "stray cell"),
     "cell far down": (far("T1000000"), "stray cell"),
     "far cell, written otherwise": (rewritten(far("XFD1048576"), b'<c r="', b'<c  r="'), "stray cell"),
     "far cell in ods": (ods([*ODS_ROWS, ("", ODS_ROWS[1][1] * 100)]), "stray cell"),
     "password": (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + "EncryptedPackage".encode("utf-16-le"), "password"),
+    "xls cut short": (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + "Workbook".encode("utf-16-le"), "cut short"),
     "cut short": (workbook(ROWS)[:-200], "cut short"),
     "broken sheet": (rewritten(workbook(ROWS), b"</sheetData>", b"<"), "damaged"),
 }

@@ -55,8 +55,9 @@ def test_with_both_ends_given_the_setting_shifts_nothing(write):
         (octopus([0.1] * 3), "OctopusGas2026.csv"),
         (octopus([0.9, 0] * 48, lambda slot: 6.3), "consumption.csv"),
         (f"{N3RGY.replace('kWh', 'm3')}\n2026-01-15 07:30,0.1\n", "20260101-20260201.csv"),
+        ("Gas consumption\n" + octopus([0.1] * 3), "consumption.csv"),
     ],
-    ids=["unit", "name", "name in one word", "price", "n3rgy"],
+    ids=["unit", "name", "name in one word", "price", "n3rgy", "title"],
 )
 def test_gas_does_not_pass_for_electricity(refused, write, content, name):
     assert "download the electricity meter's" in refused(write(content, name))

@@ -72,6 +72,8 @@ def energy_terms(name: str) -> tuple[str, float, int]:
     name, interval = _take(name, _INTERVALS)
     name = REGISTER.sub(" ", name)
     channel = "_".join(re.findall(r"[^\W_]+(?:[-'.][^\W_]+)*", _MEASURE.sub(" ", name)))
+    if channel in ("15", "30", "60"):  # As in Norway's "KWH 60 Forbruk".
+        return "", watt_hours, int(channel) * MINUTE
     return channel if _WHOLE_HOUSE.sub("", channel).strip("_-") else "", watt_hours, int(interval)
 
 

@@ -47,6 +47,7 @@ _MEANINGS: dict[Meaning, re.Pattern[str]] = {
     "unit": re.compile(r"units?|uom|unit_of_measure(ment)?|einheit|unit[éà]|eenheid|unidad|enhe[td]|yksikkö"),
 }
 _WHOLE_HOUSE = {
+    "global_active_power",
     "gesamt",
     "gesamtleistung",
     "haus",
@@ -61,7 +62,7 @@ _WHOLE_HOUSE = {
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _REMARKS = re.compile(
     r"notes?|comments?|remarks?|issues|flags?|quality|duration|year|month|week(day)?|day_of_week|minute"
-    r"|tariff|stdortou|acorn(_grouped)?|(is_?)?estimated?\??|time_?zone|tz|l[123]_(max|min)(_w)?|wochentag"
+    r"|tariff|stdortou|acorn(_grouped)?|(is_?)?estimated?\??|time_?zone|tz|(utc_|tz_)?offset|l[123]_(max|min)(_w)?|wochentag"
     r"|bemerkung(en)?|kommentar|commentaires?|opmerking(en)?|observaciones|notas?"
 )
 _REASONS = {
@@ -75,7 +76,8 @@ _SPLIT_UNIT = re.compile(r"(?<![a-z])([km])[-_](?=w_?h(?![a-z])|w[)\]])")
 _KILOWATTS = re.compile(r"kw(?![a-z])|kilowatt")
 _OTHER_QUANTITY = re.compile(
     r"(^|[\W_])(volts?|voltage|amps|current|temp|temperature|humidity|frequency|power_factor"
-    r"|cost|price|rssi|linkquality|spannung|temperatuu?r|température|temperatura|kosten|preis|prijs|prix"
+    r"|cost|price|rssi|linkquality|(min|max|avg|l[123])_[va]|reactive_power|intensity"
+    r"|spannung|temperatuu?r|température|temperatura|kosten|preis|prijs|prix"
     r"|precio|prezzo|pris|[£€$])$"
 )
 _OTHER_UNITS = {

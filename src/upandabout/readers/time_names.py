@@ -8,7 +8,7 @@ Edge = Literal["start", "end", ""]
 _MOMENT = (
     "time|stamp|date|day|hour|ts|tstp|unix|epoch|zeit|zeitpunkt|stempel|uhrzeit|datum|tag|stunde|heure|jour"
     "|horodate|horodatage|tijd|tijdstip|dag|uur|fecha|hora|dia|tiempo|data|ora|orario|giorno|dato|tid"
-    "|tidspunkt|tidpunkt|tidsstampel|tidsstempel|klokkeslett|klokkeslæt|klockslag|kl|timme|aika|aikaleima"
+    "|tidspunkt|tidpunkt|tidsstampel|tidsstempel|klokkeslett|klokkeslæt|klockslag|kl|klo|timme|aika|aikaleima"
     "|ajankohta|kellonaika|paivamaara|paiva|pvm|tunti"
 )
 _SPAN = "interval|intervall|period|periode|periodo|zeitraum|settlement"

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
-from upandabout.readers.names import Heading, channel_heading, why_set_aside
+from upandabout.readers.names import UNNAMED_ENERGY, Heading, channel_heading, why_set_aside
 from upandabout.readers.refusals import quoted
 from upandabout.readers.tables.remarks import is_words
 from upandabout.readers.tables.table import Table, as_text, bare, is_constant, is_text
@@ -49,6 +49,8 @@ def sort_columns(table: Table, others: list[pl.Series]) -> Columns:
         elif heading.is_reading:
             key = (heading.name, heading.meaning, heading.tariff, heading.is_register)
             if key in seen and not heading.is_outgoing:
+                if heading.name == UNNAMED_ENERGY:
+                    raise table.refusal_of(column, "is a second total; keep the one that the home used")
                 raise table.refusal_of(
                     column, f"{quoted(heading.name)} appears twice; keep one, or rename it"
                 )

@@ -176,11 +176,8 @@ def _typed_columns(content: bytes, header: _Header, is_by_day: bool) -> list[pl.
         _type_of(heading, cells, number, only_whole, is_by_day)
         for heading, cells in zip(headings, firsts, strict=True)
     ]
-    if any(
-        "," in cell or header.separator == ";"
-        for cell in numbers
-        if re.match(r" *\d", cell) and not number.fullmatch(cell)
-    ):
+    is_text = any(one.is_reading and kind == pl.String for one, kind in zip(headings, types, strict=True))
+    if is_text and (header.separator == ";" or any("," in cell for cell in numbers)):
         return None  # All the columns have to vote on the decimal mark.
     columns = _columns(content, header, types, has_commas)
     if has_commas:  # Polars takes a point for a decimal mark even then, so every point must be in a date.

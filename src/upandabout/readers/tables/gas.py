@@ -5,10 +5,15 @@ from collections.abc import Iterable
 
 from upandabout.readers import energy_names
 from upandabout.readers.names import VALUE_NAMES, channel_name
-from upandabout.readers.refusals import NotReadingsError, refusal
-from upandabout.readers.tables.table import TableFormat
+from upandabout.readers.refusals import NotReadingsError, quoted, refusal
+from upandabout.readers.tables.table import Table, TableFormat
 
 CURE = "download the electricity meter's readings"
+_IN_A_TITLE = re.compile(
+    r"(?i)(?<!british )\bgas\W*(consumption|usage|meter|readings?|verbr)"
+    r"|(fuel|service|type)\W+(natural )?gas\b"
+)
+_ELECTRICITY = re.compile("(?i)ele[ck]|strom|stroom")
 
 
 class GasError(NotReadingsError):
@@ -23,9 +28,15 @@ def require_electricity(place: object, name: str, header: Iterable[str], table_f
     if not readings and not is_labelled and any(energy_names.GAS.search(one.name) for one in headings):
         raise refusal(place, f"holds gas, not electricity; {CURE}", GasError)
     words = channel_name(re.sub(r"(?<=[a-z])(?=[A-Z])|\d+", " ", name))
-    is_named_gas = energy_names.GAS.search(words) and not re.search(
-        "ele[ck]|strom|stroom|british_?gas", words
+    is_named_gas = energy_names.GAS.search(words) and not (
+        _ELECTRICITY.search(words) or "british_gas" in words
     )
     is_unnamed = all(one.name in VALUE_NAMES for one in readings)
     if is_named_gas and readings and is_unnamed and not is_labelled:
         raise refusal(place, f"is gas, by its name; {CURE}, or rename it if it is electricity", GasError)
+
+
+def require_no_gas_in_titles(table: Table) -> None:
+    title = next(filter(_IN_A_TITLE.search, table.titles), None)
+    if title and not any(map(_ELECTRICITY.search, table.titles)):
+        raise refusal(table.source, f"is gas, by its title {quoted(title)}; {CURE}", GasError)

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from upandabout.readers.names import column_heading
+from upandabout.readers.names import VALUE_NAMES, column_heading
 from upandabout.readers.tables.day_rows import day_slots
 from upandabout.readers.tables.time_text import has_clock
-from upandabout.readers.tables.titles import is_unit
+from upandabout.readers.tables.titles import is_unit, unit_in
 
 MOST_TITLE_LINES = 50
 DATA = re.compile(r"\d+[-/.]\d+[-/.]\d{2,}|\d:\d\d|\d{9}")
@@ -28,7 +28,24 @@ def find_header(rows: Iterable[Sequence[str]]) -> tuple[int, list[str]] | None:
             found, data_rows = place, 0
         elif found is not None and has_data and (data_rows := data_rows + 1) > _MOST_SUMMARY_ROWS:
             break
-    return _above_times(seen) if found is None else (found, list(seen[found]))
+    if found is None:
+        return _above_times(seen)
+    return found, _with_names_above(seen[found], seen[found - 1] if found else ())
+
+
+def _with_names_above(cells: Sequence[str], above: Sequence[str]) -> list[str]:
+    """A header may take two rows, with "Kettle" above "W" and nothing above "Time"."""
+    headings = [column_heading(cell) for cell in cells]
+    if len(above) != len(cells) or any(
+        name and one.meaning == "time" for name, one in zip(above, headings, strict=True)
+    ):
+        return list(cells)
+    return [
+        f"{name} ({unit_in(cell)})"
+        if name and one.name in VALUE_NAMES and is_unit(cell) and not is_unit(name)
+        else cell
+        for name, cell, one in zip(above, cells, headings, strict=True)
+    ]
 
 
 def _names_time_and_more(cells: Sequence[str]) -> bool:

@@ -15,7 +15,7 @@ from upandabout.readers.parts import Part
 from upandabout.readers.refusals import quoted, refusal, require_channels_within_limit
 from upandabout.readers.tables.columns import Columns, differs_from_first, sort_columns
 from upandabout.readers.tables.day_rows import day_slots, one_row_each
-from upandabout.readers.tables.gas import CURE, GasError
+from upandabout.readers.tables.gas import CURE, GasError, require_no_gas_in_titles
 from upandabout.readers.tables.numbers import read_quantities
 from upandabout.readers.tables.remarks import estimated_rows, rows_not_used, unit_in_words
 from upandabout.readers.tables.table import Table, as_text, rows_by_code
@@ -31,8 +31,19 @@ _WHOLE_HOUSE_WATTS = {"import", "consumption", "verbrauch", "verbruik", "consomm
 def read_table(table: Table, settings: Settings) -> Part:
     """By its format's own reader, if that has one."""
     part = Part(table.source, table.format.name, clock="")
+    claimed: set[str] = set()
     for sheet in table.sheets:
+        before = len(part.feeds)
         (sheet.format.read or read_layout)(rows_with_data(sheet, part), settings, part)
+        if sheet.sheet and sheet.sheet.is_named_for_something:
+            own = {feed.name for feed in part.feeds[before:]}
+            if own & claimed:
+                raise refusal(
+                    sheet.source,
+                    f"gives {quoted(min(own & claimed))} as another sheet does, and may be another home's; "
+                    "name the sheets by month, or Home 1 and Home 2",
+                )
+            claimed |= own
     if table.sheet and table.sheet.passed_over:
         for name, reason in table.sheet.passed_over:
             part.log.leave_out(f"sheet {name}", reason)
@@ -116,11 +127,14 @@ def _wide(table: Table, columns: Columns, timing: Timing, part: Part) -> list[Ch
     require_channels_within_limit(table.source, len(readings))
     _require_energy_to_be_named(table, readings)
     _require_words_harmless(table, columns, readings, timing)
+    if all(heading.name in VALUE_NAMES for heading, _ in readings):
+        require_no_gas_in_titles(table)
     channels = []
     for (heading, values), (_, column) in zip(_values(table, columns, readings, part), readings, strict=True):
         is_lone_value = len(readings) == 1 and heading.name in VALUE_NAMES
-        if is_lone_value and table.sheet and table.sheet.names_channel:
-            heading = heading._replace(name=channel_name(table.sheet.name))
+        if is_lone_value and table.sheet and table.sheet.is_named_for_something:
+            is_meters = channel_heading(f"{table.sheet.name} energy").name == UNNAMED_ENERGY
+            heading = heading._replace(name=MAINS if is_meters else channel_name(table.sheet.name))
         # Alone and unnamed, energy or a meter's means are the whole house's.
         elif (
             heading.name == UNNAMED_ENERGY

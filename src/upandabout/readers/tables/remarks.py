@@ -25,7 +25,11 @@ _MOST_KINDS = 12
 
 def is_words(column: pl.Series) -> bool:
     """Whether no cell is a reading, or stands for one. A plug's on and off are not to be dropped unseen."""
-    if not is_text(column) or any(re.match(r"\s*[-+]?[\d.,]", cell) for cell in samples(column)):
+    if not is_text(column):
+        return False
+    numerals = [cell for cell in samples(column) if re.match(r"\s*[-+]?[\d.,]", cell)]
+    # A serial number may start with a digit, as 12 VA does.
+    if numerals and not (re.fullmatch(r"\d+[A-Za-z]+\d\w*", numerals[0]) and is_constant(column)):
         return False
     cells = as_text(distinct(column)).drop_nulls()
     cells = cells.filter(~is_absent(cells.str.to_lowercase()))

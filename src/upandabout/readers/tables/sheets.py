@@ -8,7 +8,8 @@ from typing import Any
 import polars as pl
 
 from upandabout.model.errors import InputError
-from upandabout.readers.names import channel_name
+from upandabout.readers.energy_names import OUTGOING
+from upandabout.readers.names import VALUE_NAMES, channel_name
 from upandabout.readers.refusals import NotReadingsError, quoted, refusal, require_cells_within_limit
 from upandabout.readers.tables.day_rows import day_slots
 from upandabout.readers.tables.gas import GasError, require_electricity
@@ -26,7 +27,11 @@ _TIMES_OF_DAY = {
 }
 _ANY_SHEET = re.compile(
     r"(sheet|tabelle|feuil|blad|hoja|foglio|ark|taul|data|daten|readings|part|page|week|kw|q|copy|export|house|home"
-    r"|flat|[\W\d_])*"
+    r"|flat|winter|spring|summer|autumn|old|new|[\W\d_])*"
+)
+_END_OF_A_MONTH = re.compile(
+    r"^...$|(uar[iy]?|ier|ero|aio|rch|rz|aart|rs|rzo|rile?|une|uni|uin|nio|gno|ul[iy]|llet|lio|ust(us|i)?|ût|sto"
+    r"|ber|bre|kuu|pt|ayo|gio)$"
 )
 
 
@@ -49,6 +54,11 @@ def workbook_table(source: str, content: bytes, formats: Sequence[TableFormat]) 
         elif columns:
             passed_over.append((name, reason))
             daily += [place] * (reason == "no times of day")
+    # Alone, a sheet called Export is the download itself.
+    if used := [one for one in tables if not OUTGOING.fullmatch(channel_name(_name_of(one)))]:
+        sent = [one for one in tables if not any(one is own for own in used) and _is_unnamed(one)]
+        passed_over += [(_name_of(one), "energy made or sent out") for one in sent]
+        tables = [one for one in tables if not any(one is own for own in sent)]
     if not tables and daily:
         raise refusal(
             daily[0],
@@ -66,7 +76,7 @@ def workbook_table(source: str, content: bytes, formats: Sequence[TableFormat]) 
         replace(
             one,
             sheet=one.sheet._replace(
-                names_channel=len(tables) > 1 and _names_a_thing(one.sheet.name),
+                is_named_for_something=len(tables) > 1 and _names_a_thing(one.sheet.name),
                 passed_over=tuple(passed_over),
             ),
         )
@@ -74,6 +84,15 @@ def workbook_table(source: str, content: bytes, formats: Sequence[TableFormat]) 
         if one.sheet
     ]
     return replace(tables[0], other_sheets=tuple(tables[1:]))
+
+
+def _name_of(table: Table) -> str:
+    return table.sheet.name if table.sheet else ""
+
+
+def _is_unnamed(table: Table) -> bool:
+    headings = map(table.heading, table.columns)
+    return all(heading.name in VALUE_NAMES for heading in headings if heading.is_reading)
 
 
 def _open(content: bytes) -> Any:
@@ -153,7 +172,7 @@ def _why_not_readings(table: Table) -> str:
     """Empty for a sheet of readings. A workbook's notes, diary and daily totals have dates too."""
     header = [column.name for column in table.columns]
     try:
-        require_electricity(table.source, table.sheet.name if table.sheet else "", header, table.format)
+        require_electricity(table.source, _name_of(table), header, table.format)
         stamp = time_columns(table).stamp
     except GasError:
         return "gas"
@@ -179,4 +198,6 @@ def _why_not_readings(table: Table) -> str:
 def _names_a_thing(name: str) -> bool:
     """Unlike Sheet2, March 2026 and Week 12."""
     words = re.findall(r"[^\W\d_]+", channel_name(name))
-    return not all(_ANY_SHEET.fullmatch(word) or month_of(word) for word in words)
+    return not all(
+        _ANY_SHEET.fullmatch(word) or (month_of(word) and _END_OF_A_MONTH.search(word)) for word in words
+    )

@@ -63,8 +63,8 @@ def format_of(header: Iterable[str], formats: Sequence[TableFormat]) -> TableFor
 class Sheet(NamedTuple):
     name: str
     counts_from_1904: bool = False
-    names_channel: bool = False
-    """Whether it is one of several that are named after their plugs, rather than by month or by number."""
+    is_named_for_something: bool = False
+    """Whether it is one of several, and named after a plug or a person rather than a month or a number."""
     passed_over: tuple[tuple[str, str], ...] = ()
     """The workbook's sheets that are not read, each with the reason."""
 

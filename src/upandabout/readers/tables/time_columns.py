@@ -17,6 +17,7 @@ Kind = Literal["moment", "date", "clock", "span", "number", ""]
 _CLOCK = r"\d\d?(?:[:.h]\d\d(?:[:.]\d\d(?:[.,]\d+)?)?(?: ?[ap]\.?m\.?)?| ?[ap]m)"
 _UNTIL = " ?(?:-|\N{EN DASH}|to|bis) ?"
 SPAN = rf"(?i)^\s*({_CLOCK}){_UNTIL}({_CLOCK})\s*$"
+_EPOCH = re.compile(r"\d{9,}(\.\d*)?")
 _KINDS: dict[str, Kind] = {
     SPAN: "span",
     rf"(?i){_CLOCK} ?([a-z]{{1,4}})?([-+]\d\d:?(\d\d)?)?|0[.,]\d+": "clock",
@@ -66,7 +67,11 @@ def time_columns(table: Table) -> TimeColumns:
 
 def kind_of(column: pl.Series) -> Kind:
     """By a few cells. A spreadsheet may leave out midnight, or give it to every date."""
-    kinds = [_kind_of_cell(cell) for cell in samples(column)]
+    cells = samples(column)
+    # 15.01.26 and 07.10.15 look alike, but times of day do not all fall where a month and a year could be.
+    if cells and all(re.fullmatch(r"\d\d?\.(0?[1-9]|1[0-2])\.[1-4]\d", str(cell).strip()) for cell in cells):
+        return "clock" if re.match("(?i)time|zeit|uhr|kl|tijd|ora|tid|aika", column.name) else "date"
+    kinds = [_kind_of_cell(cell) for cell in cells]
     order: tuple[Kind, ...] = ("moment", "date", "span", "clock", "number")
     return next((kind for kind in order if kind in kinds), "")
 
@@ -75,9 +80,6 @@ def _kind_of_cell(cell: object) -> Kind:
     if isinstance(cell, dt.datetime):
         return "moment" if cell.time() != dt.time() else "date"
     text = str(cell).strip()
-    # 15.01.26 and 07.30.00 look alike, but a time of day is rarely on a second that could be a year.
-    if re.fullmatch(r"\d\d?\.(0?[1-9]|1[0-2])\.[1-4]\d", text):
-        return "date"
     for pattern, kind in _KINDS.items():
         if re.fullmatch(pattern, text):
             return kind
@@ -112,14 +114,13 @@ def _surest(table: Table, times: list[When]) -> When:
     if len(times) == 1:
         return times[0]
     absolute = [when for when in times if _is_absolute(when.column)]
-    if len(absolute) == 1:
-        return absolute[0]
+    epochs = [when for when in absolute if _EPOCH.fullmatch(str(samples(when.column)[0]))]
+    if len(absolute) == 1 or len(epochs) == 1:
+        return (epochs or absolute)[0]
     names = " and ".join(quoted(when.column.name) for when in times)
     raise refusal(table.source, f"{names} are each a time column; keep one, and name it 'time'")
 
 
 def _is_absolute(column: pl.Series) -> bool:
     cell = str(next(iter(samples(column)), "")).strip()
-    return bool(
-        re.search("(?i)utc|gmt", column.name) or re.fullmatch(r"\d{9,}(\.\d*)?", cell) or has_zone(cell)
-    )
+    return bool(re.search("(?i)utc|gmt", column.name) or _EPOCH.fullmatch(cell) or has_zone(cell))

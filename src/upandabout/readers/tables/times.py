@@ -12,9 +12,9 @@ from upandabout.readers.feeds.strays import EARLIEST, LATEST
 from upandabout.readers.parts import EPOCH_CLOCK, Log, Part
 from upandabout.readers.tables.swapped_dates import unswapped
 from upandabout.readers.tables.table import Table, as_text, is_text, samples, to_array
-from upandabout.readers.tables.time_text import Stamps, parse_stamps
+from upandabout.readers.tables.time_text import Stamps, has_zone, parse_stamps
 from upandabout.readers.tables.time_words import SERIAL_OF_1970, serials_as_text
-from upandabout.readers.tables.titles import stated_zone
+from upandabout.readers.tables.titles import offsets_beside, stated_zone
 from upandabout.readers.tables.wall_clock import wall_clock_to_utc
 
 _TICKS_PER_SECOND = (1, 10**3, 10**6, 10**9)
@@ -58,6 +58,9 @@ def read_stamps(
     """As written, with no zone applied that the cells do not name."""
     if is_epoch(column):
         return Stamps(epoch_seconds(table, column) * 1000, np.zeros(len(column), bool))
+    offsets = None if bare_dates else offsets_beside(table)
+    if offsets is not None and not has_zone(str(samples(column)[0])):
+        column = (as_text(column) + " " + offsets).str.strip_chars()
     if isinstance(column.dtype, pl.Datetime) or (bare_dates and column.dtype == pl.Date):
         is_naive = getattr(column.dtype, "time_zone", None) is None
         return Stamps(to_array(column.dt.epoch("ms"), np.int64), np.full(len(column), is_naive))

@@ -9,7 +9,7 @@ from upandabout.model.arrays import Ints, Times
 from upandabout.model.clock import DAY, HOUR, MINUTE
 from upandabout.model.settings import Settings, StampsMark
 from upandabout.readers.parts import Log, Part
-from upandabout.readers.tables.table import Table, as_text, samples
+from upandabout.readers.tables.table import Table, as_text, bare, samples
 from upandabout.readers.tables.time_columns import SPAN, TimeColumns, When
 from upandabout.readers.tables.time_text import DAY_MS, Stamps
 from upandabout.readers.tables.time_words import serials_as_text
@@ -37,6 +37,9 @@ def read_timing(
     table: Table, columns: TimeColumns, settings: Settings, part: Part, channel_of_row: Ints | None
 ) -> Timing:
     stamp, end = columns.stamp, columns.end
+    minutes = next((column for column in columns.others if bare(column.name) == "minute"), None)
+    if stamp.kind == "number" and minutes is not None:
+        stamp = When(as_text(stamp.column) + ":" + as_text(minutes).str.zfill(2), "clock", stamp.date)
     if stamp.kind == "number" and stamp.date is not None:
         return _numbered(table, stamp.date, stamp.column, settings, part)
     if stamp.kind == "span":

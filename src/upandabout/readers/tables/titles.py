@@ -21,11 +21,17 @@ _ZONE = re.compile(
     r"(?i:time.?zone|zeitzone|times?|timestamps?|dates?)\W+(?i:(?:are|is|in) )*"
     r"(?:(UTC|GMT)\b(?! ?[-+/] ?0*[1-9A-Z])|([A-Z][a-z]+/[A-Z][\w/]+))"
 )
-_ZONE_HEADERS = ("timezone", "tz")
+_ZONE_HEADERS = ("timezone", "tz", "offset", "utcoffset", "tzoffset")
+
+
+def unit_in(cell: str) -> str:
+    """`W`, of "[W]" and of "Power (W)"."""
+    found = re.search(r"[(\[]([^()\[\]]+)[)\]]$", cell)
+    return (found[1] if found else cell).strip()
 
 
 def is_unit(cell: str) -> bool:
-    heading = channel_heading(f"value ({cell.strip('()[] ')})")
+    heading = channel_heading(f"value ({unit_in(cell)})")
     return heading.scale is not None or not heading.is_reading
 
 
@@ -33,7 +39,7 @@ def with_unit(table: Table, column: pl.Series, unit: str) -> pl.Series:
     """Its own unit stands."""
     heading = table.heading(column)
     if heading.is_reading and heading.scale is None and bare(column.name) not in table.format.headings:
-        return column.alias(f"{column.name} ({unit.strip('()[] ')})")
+        return column.alias(f"{column.name} ({unit_in(unit)})")
     return column
 
 
@@ -75,6 +81,12 @@ def stated_zone(table: Table) -> ZoneInfo | None:
         if found := _ZONE.search(title):
             return _zone_called(found[1] or found[2])
     return None
+
+
+def offsets_beside(table: Table) -> pl.Series | None:
+    """A column that gives each stamp's offset, or its zone's abbreviation."""
+    found = next((column for column in table.columns if bare(column.name) in _ZONE_HEADERS), None)
+    return None if found is None or stated_zone(table) else as_text(found).fill_null("")
 
 
 def _zone_called(name: str) -> ZoneInfo | None:

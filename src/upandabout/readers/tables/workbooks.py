@@ -2,6 +2,8 @@
 
 import io
 import re
+import subprocess
+import sys
 import zipfile
 import zlib
 from collections.abc import Callable
@@ -20,6 +22,9 @@ MAX_SHEETS = 250
 _FREE_CELLS, _MOST_CELLS_PER_VALUE = 3_000_000, 20
 """Beyond the first, a sheet may be only so empty."""
 _BLOCK_BYTES = 1 << 22
+_TRIAL = "import sys, fastexcel; fastexcel.read_excel(sys.stdin.buffer.read())"
+"""Opening an xls file reads all its sheets."""
+_TRIAL_S = 60
 _REFERENCE = re.compile(r"\$?([A-Za-z]{1,4})\$?(\d{1,9})")
 
 _UNPACKING_FAILURES = (
@@ -48,6 +53,7 @@ def require_loadable(source: str, content: bytes) -> Workbook:
             raise refusal(source, PROTECTED)
         if not any(name.encode("utf-16-le") in content for name in ("Workbook", "Book")):
             raise refusal(source, "is an Office file but no workbook; give the readings", NotReadingsError)
+        _try_elsewhere(source, content)
         return Workbook()
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
@@ -56,6 +62,22 @@ def require_loadable(source: str, content: bytes) -> Workbook:
         raise
     except _UNPACKING_FAILURES:
         raise refusal(source, DAMAGED) from None
+
+
+def _try_elsewhere(source: str, content: bytes) -> None:
+    """A damaged xls file can make the library end the process, so another process meets it first."""
+    try:
+        trial = subprocess.run(
+            [sys.executable, "-P", "-c", _TRIAL],
+            input=content,
+            capture_output=True,
+            timeout=_TRIAL_S,
+            check=False,
+        )
+    except subprocess.TimeoutExpired:
+        raise refusal(source, DAMAGED) from None
+    if trial.returncode:
+        raise refusal(source, PROTECTED if b"password" in trial.stderr.lower() else DAMAGED)
 
 
 def _check_archive(source: str, archive: zipfile.ZipFile) -> Workbook:
