@@ -81,6 +81,7 @@ LAYOUTS = {
     "kilowatts in a title": table("Unit: kW\ntime,mains", "{s},{kw}"),
     "unit under the header": table("time,usage\n,[kWh]", "{s},{kwh}"),
     "unit in the cells": table("time,usage", "{s},{kwh} kWh"),
+    "group above": table(",Measurements\ntime,Usage (kWh)", "{s},{kwh}"),
     "summary first": table("From,To,Total kWh\n2026-07-15,2026-07-16,17\n\nTime,kWh", "{s},{kwh}"),
     "rates, one filled": table("time,Day (kWh),Night (kWh)", "{s},{rates}"),
     "rates as rows": table("time,channel,kWh", "{s},{rate},{kwh}"),

@@ -111,6 +111,7 @@ SAVED = {
     "1904, day numbers": workbook(with_times([day - 1462 for day in SERIALS]), date_1904=True),
     "seconds since 1970": workbook(with_times([T, T + 60, T + 180])),
     "text": workbook(with_times([f"{moment:%d.%m.%Y %H:%M}" for moment in MOMENTS], ["2800", "0", "12,5"])),
+    "thousands points in text": workbook(with_times(MOMENTS, ["2.800", "0", "12,5"])),
     "some text": workbook(with_times([MOMENTS[0], "15/01/2026 07:31", SERIALS[2]], [" 2800", "0,0", 12.5])),
     "formulas and errors": workbook(
         [
@@ -143,6 +144,10 @@ SAVED = {
 @pytest.mark.parametrize("content", SAVED.values(), ids=SAVED)
 def test_a_workbook_reads_the_same_however_it_was_saved(read, write, content):
     assert power(read(write(content, "home.xlsx"))) == BOIL
+
+
+def test_a_number_cell_with_three_decimals_is_not_in_doubt(read):
+    assert power(read(workbook(with_times(MOMENTS, [2.125, 0, 5]))))["kettle"][0] == (T, 2.125)
 
 
 def test_a_sheet_for_each_plug(read):
@@ -213,6 +218,7 @@ def far(cell):
 BAD = {
     "all dates swapped": (opened_abroad([(1, day) for day in range(1, 9)]), "day and month were swapped"),
     "lost decimal mark": (workbook(with_times(MOMENTS, ["0.125", 1250, "0.300"])), "lost its decimal mark"),
+    "point of two meanings": (workbook(with_times(MOMENTS, ["2.801", 0, 5])), "thousands separator"),
     "word": (workbook({"Notes": NOTES, "Jan": [[], *with_times(MOMENTS, [1, "boil", 2])]}), "'Jan', row 4"),
     "number turned date": (workbook(with_times(MOMENTS, [1, dt.date(2026, 5, 1), 2])), "not a number"),
     "sheet with no header": (workbook({"Jan": ROWS, "Feb": ROWS[1:] * 20}), "no header"),

@@ -40,9 +40,11 @@ def _with_names_above(cells: Sequence[str], above: Sequence[str]) -> list[str]:
         name and one.meaning == "time" for name, one in zip(above, headings, strict=True)
     ):
         return list(cells)
+    # A lone "Usage (kWh)" is a whole header, whatever group it is under.
+    are_several = sum(one.is_reading for one in headings) > 1
     return [
         f"{name} ({unit_in(cell)})"
-        if name and one.name in VALUE_NAMES and is_unit(cell) and not is_unit(name)
+        if name and one.name in VALUE_NAMES and is_unit(cell) and (are_several or cell in ("W", "kW"))
         else cell
         for name, cell, one in zip(above, cells, headings, strict=True)
     ]

@@ -143,14 +143,15 @@ def _numbers_from_text(table: Table, columns: list[pl.Series]) -> list[pl.Series
             table.reject(column.is_in(spellings.filter(faulty).implode()), column, problem)
 
     is_doubtful = text.str.contains(",") | table.points_may_group
-    if table.sheet:  # Its number cells come with a point, whatever its text cells have.
+    has_number_cells = table.sheet is not None and not table.points_may_group
+    if has_number_cells:  # They come with a point, whatever the text cells have.
         for column in columns:
             _require_no_lost_marks(table, column)
         if comma_votes:
             numbers = with_comma.zip_with(text.str.contains(","), with_point)
         is_doubtful = text.str.contains(r"\." if comma_votes else ",")
     reject(numbers.is_null() & ~is_absent(text), "is not a number; correct it, or leave the cell empty")
-    if not point_votes and (table.sheet or not comma_votes):
+    if not point_votes and (has_number_cells or not comma_votes):
         reject(
             text.str.contains(_EITHER_MARK) & is_doubtful,
             "could have a decimal mark or a thousands separator; write it as 2800 or 2.8, say",

@@ -47,6 +47,8 @@ def workbook_table(source: str, content: bytes, formats: Sequence[TableFormat]) 
         columns, is_visible = _called(source, _load, book, name, is_ods)
         require_cells_within_limit(source, cells := cells + sum(map(len, columns)))
         table = _sheet_table(place, columns, Sheet(name, from_1904)) if is_visible else None
+        if table and _called(source, _has_doubtful_text, book, name, columns):
+            table = replace(table, points_may_group=True)
         table = table and described_by(table, formats)
         reason = "hidden" if not is_visible else _why_not_readings(table) if table else "no readings"
         if table and not reason:
@@ -109,6 +111,18 @@ def _load(book: Any, name: str, is_ods: bool) -> tuple[list[pl.Series], bool]:
         clocks = spans.select(pl.all().to_physical().cast(pl.Datetime("ms")).dt.strftime("%H:%M:%S"))
         columns = [column.fill_null(clock) for column, clock in zip(columns, clocks, strict=True)]
     return columns, sheet.visible == "visible"
+
+
+def _has_doubtful_text(book: Any, name: str, columns: list[pl.Series]) -> bool:
+    """A number cell of 2.801 is just that. A text cell may mean 2801, unless others show a decimal point."""
+    doubtful = [column.str.contains(r"^\s*[1-9]\d{0,2}\.\d{3}\s*$") for column in columns]
+    if not any(cells.any() for cells in doubtful):
+        return False
+    if any(column.str.contains(r"^\s*(0\.\d+|\d+\.\d\d?)\s*$").any() for column in columns):
+        return False
+    # Only number cells can be had as dates.
+    dates = pl.DataFrame(book.load_sheet(name, header_row=None, skip_rows=0, dtypes="datetime"))
+    return any((cells & own.is_null()).any() for cells, own in zip(doubtful, dates, strict=True))
 
 
 def _called(source: str, function: Any, *arguments: object) -> Any:
