@@ -18,8 +18,8 @@ from real_homes import HOMES, RealHome
 import upandabout
 from upandabout.model.findings import Assessment
 
-sys.path.append(str(Path(__file__).resolve().parents[1] / "tests" / "readers"))
-from writers.home_assistant import write_history_csv, write_recorder
+sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
+from readers.writers.home_assistant import write_history_csv, write_recorder
 
 FORMS = {
     "every row": write_history_csv,

@@ -20,7 +20,7 @@ def marked_hourly(assessment: Assessment, hourly: Mapping[str, Spans]) -> Assess
     anywhere = Spans.union(spans for name, spans in hourly.items() if name in heeded)
     uses = _in_whole_hours(assessment.uses, hourly, assessment.end)
     standing, channel = assessment.standing, assessment.standing.last_sign_channel
-    is_plug = channel not in (meter.name for meter in assessment.meters)
+    is_plug = all(meter.name != channel for meter in assessment.meters)
     if (
         is_plug
         and standing.last_sign_at

@@ -19,14 +19,15 @@ from upandabout.readers.feeds.hours import Hours, hours_of
 
 _STANDBY_HOURS, _STANDBY_QUANTILE = 25, 0.15
 _LEAST_EXCESS_WATTS, _LEAST_EXCESS_SHARE = 2, 0.25
+_LEAST_ON_WATTS = 5
 _LEAST_RUN = 20
 """Seconds. By a mean alone, anything shorter cannot be told from standby that drifts."""
 _MOST_PLATEAU_WATTS = 50
 _SWING_WATTS, _CYCLING_SHARE = 20, 0.6
 _PRIOR_WATTS = {"hot_drink": 2000.0, "meal": 1000.0}
 _INRUSH = 1.25
-_BRIEF, _JOINS_FROM, _MOST_RUNS = 10 * MINUTE, 20 * MINUTE, 4
-_SAME_USE = 2 * MINUTE
+_BRIEF, _JOINS_FROM = 10 * MINUTE, 20 * MINUTE
+_SAME_USE, _COUNTED_ONCE = 2 * MINUTE, 20 * MINUTE
 _GOLDEN = (5**0.5 - 1) / 2
 
 
@@ -35,13 +36,17 @@ class _Habits(NamedTuple):
 
     standby: float = np.nan
     running: float = np.nan
-    seconds_a_use: float = np.nan
+    is_brief: bool = False
+    twice_from: float = np.inf
+    """The seconds of running past which an hour holds two uses, so that the count stays as in the rows."""
 
 
 def laid_out(name: str, hours: Hours, rows: Steps) -> Steps:
     """Both in watts. `rows` are from another time, and show how the appliance behaves."""
     habits, cycles = _habits(rows), _cycles(hours, hours_of(rows))
-    low = _resting_watts(hours, habits, cycles)
+    standby = _standby(hours, habits, cycles)
+    low = np.minimum(np.fmax(standby, hours.lows), hours.values)
+    throughout = low >= standby + np.maximum(_LEAST_ON_WATTS, standby / 2)
     excess = hours.values - low
     has_high = ~np.isnan(hours.highs)
     stands_out = excess >= np.maximum(_LEAST_EXCESS_WATTS, _LEAST_EXCESS_SHARE * low)
@@ -53,7 +58,8 @@ def laid_out(name: str, hours: Hours, rows: Steps) -> Steps:
         has_high, (seconds > 0) & (high - low >= _LEAST_EXCESS_WATTS), stands_out & (seconds >= _LEAST_RUN)
     )
     seconds *= active
-    runs = _placed(name, hours.starts, seconds, habits, may_join=not cycles)
+    meet = _meeting(hours.starts, np.where(throughout, HOUR, seconds), habits) & (not cycles)
+    runs = _placed(name, hours.starts, seconds, meet, np.inf if cycles else habits.twice_from)
     resting = _hour_by_hour(hours, np.where(active, low, hours.values))
     return resting.replaced(runs, _hour_by_hour(hours, high))
 
@@ -73,13 +79,19 @@ def _habits(rows: Steps) -> _Habits:
     if not seconds.sum():
         return _Habits()
     standby = _weighted_quantile(watts, seconds, _STANDBY_QUANTILE)
-    above = watts > standby + max(5, standby / 2)
+    above = watts > standby + max(_LEAST_ON_WATTS, standby / 2)
     if not seconds[above].sum():
         return _Habits(standby)
     running = _weighted_quantile(watts[above], ((watts - standby) * seconds)[above], 0.5)
     runs = rows.spans(rows.values > (standby + running) / 2)
     uses = Spans.of(runs.starts, runs.ends + _SAME_USE)
-    return _Habits(standby, running, float(np.mean(runs.seconds_between(uses.starts, uses.ends))))
+    if np.mean(runs.seconds_between(uses.starts, uses.ends)) >= _BRIEF:
+        return _Habits(standby, running)
+    apart = np.unique(uses.starts // _COUNTED_ONCE) * _COUNTED_ONCE
+    hours, counts = np.unique(apart // HOUR * HOUR, return_counts=True)
+    by_hour = runs.seconds_between(hours, hours + HOUR)
+    twice_from = np.quantile(by_hour, np.mean(counts == 1)) if counts.max() > 1 else np.inf
+    return _Habits(standby, running, True, float(twice_from))
 
 
 def _cycles(*all_hours: Hours) -> bool:
@@ -89,12 +101,11 @@ def _cycles(*all_hours: Hours) -> bool:
     return len(swings) >= _STANDBY_HOURS and bool(np.mean(swings >= _SWING_WATTS) >= _CYCLING_SHARE)
 
 
-def _resting_watts(hours: Hours, habits: _Habits, cycles: bool) -> Floats:
+def _standby(hours: Hours, habits: _Habits, cycles: bool) -> Floats:
     if cycles:
         return np.fmin(np.where(np.isnan(hours.lows), habits.standby, hours.lows), hours.values)
     around = sliding_window_view(np.pad(hours.values, _STANDBY_HOURS // 2, "reflect"), _STANDBY_HOURS)
-    standby = np.quantile(around, _STANDBY_QUANTILE, axis=1, method="lower")
-    return np.asarray(np.minimum(np.fmax(standby, hours.lows), hours.values))
+    return np.asarray(np.quantile(around, _STANDBY_QUANTILE, axis=1, method="lower"))
 
 
 def _on_plateau(hours: Hours) -> Flags:
@@ -115,20 +126,22 @@ def _running_watts(name: str, hours: Hours, busy_means: Floats, habits: _Habits)
     return np.asarray(np.maximum(high, hours.values))
 
 
-def _placed(name: str, starts: Times, seconds: Ints, habits: _Habits, may_join: bool) -> Spans:
-    """Long runs in neighbouring hours meet. The rest are scattered, or they would pass for a timer's."""
-    is_brief = habits.seconds_a_use < _BRIEF
-    meet = (np.diff(starts) == HOUR) & (np.minimum(seconds[:-1], seconds[1:]) > 0) & may_join
-    meet &= seconds[:-1] + seconds[1:] >= (HOUR if is_brief else _JOINS_FROM)
+def _meeting(starts: Times, seconds: Ints, habits: _Habits) -> Flags:
+    """Whether each hour's run goes on into the next hour's."""
+    both = (np.diff(starts) == HOUR) & (np.minimum(seconds[:-1], seconds[1:]) > 0)
+    least = HOUR if habits.is_brief else _JOINS_FROM
+    return np.asarray(both & (seconds[:-1] + seconds[1:] >= least))
+
+
+def _placed(name: str, starts: Times, seconds: Ints, meet: Flags, twice_from: float) -> Spans:
+    """Runs that meet no other are scattered, or they would pass for a timer's."""
     from_start, to_end = np.append(False, meet), np.append(meet, False)
     first = np.where(to_end, seconds // 2, seconds) * from_start
     last = (seconds - first) * to_end
     joined = Spans.of(np.append(starts, starts + HOUR - last), np.append(starts + first, starts + HOUR))
 
     alone = np.flatnonzero((seconds > 0) & ~from_start & ~to_end)
-    counts = np.ones(len(alone), np.int64)
-    if is_brief and may_join:  # Three boils' worth of energy was three boils.
-        counts = np.rint(seconds[alone] / max(habits.seconds_a_use, 1)).clip(1, _MOST_RUNS).astype(np.int64)
+    counts = 1 + (seconds[alone] > twice_from)
     hour = np.repeat(alone, counts)
     number = np.arange(len(hour)) - np.repeat(np.cumsum(counts) - counts, counts)
     room, length = HOUR // np.repeat(counts, counts), seconds[hour] // np.repeat(counts, counts)

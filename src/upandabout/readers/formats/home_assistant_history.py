@@ -9,10 +9,11 @@ from upandabout.model.arrays import Floats, Ints, Times
 from upandabout.model.clock import HOUR
 from upandabout.model.phrases import spoken_count, spoken_list
 from upandabout.model.settings import Settings
+from upandabout.model.spans import Spans
 from upandabout.readers.feeds.held import Steps
 from upandabout.readers.feeds.strays import Calendar
 from upandabout.readers.formats.home_assistant.channels import joined_exports
-from upandabout.readers.formats.home_assistant.downtime import note_downtime, silences
+from upandabout.readers.formats.home_assistant.downtime import hours_without_rows, note_downtime, silences
 from upandabout.readers.formats.home_assistant.entities import MOST_ENTITIES, UNTELLING, Entity, understood
 from upandabout.readers.formats.home_assistant.histories import Export, History
 from upandabout.readers.formats.home_assistant.hourly_rows import Sorted, sorted_out
@@ -62,10 +63,13 @@ def _read(table: Table, settings: Settings, part: Part) -> None:
 
     note_downtime(down := silences(times, first, last), settings.zone, part.log)
     end = max([last, *(own.hours.starts[-1] + HOUR for _, own in found.values() if not len(own.rows))])
+    has_hours = any(len(own.hours) for _, own in found.values())
+    lost = hours_without_rows(times, first // HOUR * HOUR, last) if has_hours else Spans()
     histories = {}
     for entity_id, (entity, (states_held, hours)) in found.items():
         if len(states_held):
             states_held = states_held.replaced(down.within(int(states_held.times[0]), last), Steps())
+        hours = hours[~lost.contains(hours.starts)]
         place = f"{table.source}, {quoted(entity_id)}"
         histories[entity_id] = History.until(last, entity, place, states_held, hours)
     part.pooled = Pooled(Export(histories, int(end)), joined_exports)
@@ -140,16 +144,13 @@ def _numbers(table: Table, states: pl.Series, rows: Rows) -> Floats:
 
 
 def _with_hours_apart(own: Steps, stamps: pl.Series, rows: Rows, last: int) -> Sorted:
-    def have_fractions(places: Ints) -> list[bool]:
-        written = stamps[rows].gather(places).cast(pl.String)
-        return written.str.contains(_FRACTION.pattern).to_list()
-
     on_the_hour = np.flatnonzero(own.times // HOUR * HOUR == own.times)
     on_the_hour = on_the_hour[~np.isnan(own.values[on_the_hour])]
     if not len(on_the_hour):
         return Sorted(own)
-    exact = on_the_hour[~np.array(have_fractions(on_the_hour), bool)]
-    is_precise = any(have_fractions(np.arange(max(len(own) - _SAMPLE, 0), len(own))))
+    written = stamps[rows]
+    exact = on_the_hour[[not _FRACTION.search(str(stamp)) for stamp in written.gather(on_the_hour)]]
+    is_precise = any(_FRACTION.search(str(stamp)) for stamp in written.tail(_SAMPLE))
     return sorted_out(own, exact, is_precise, last)
 
 

@@ -12,6 +12,7 @@ from upandabout.readers.parts import Log
 
 _LONGEST_LULL, _LEAST_SILENCE, _LULLS = 45 * MINUTE, 30 * MINUTE, 4
 _LEAST_DAYS = 3
+_NEARLY_ALL, _MOST_IDLE_HOURS = 0.98, 36
 _WORTH_A_NOTE = 15 * MINUTE
 
 
@@ -33,6 +34,15 @@ def silences(times: Times, first: int, last: int) -> Spans:
         return Spans()
     long = np.flatnonzero(pauses > max(_LEAST_SILENCE, _LULLS * lull))
     return Spans.of(moments[long] + lull, moments[long + 1])
+
+
+def hours_without_rows(times: Times, first: int, last: int) -> Spans:
+    """Among statistics, hours that were lost look just like hours that were left out as idle."""
+    heard = np.flatnonzero(np.bincount((times[(times >= first) & (times <= last)] - first) // HOUR))
+    pauses = np.diff(heard)
+    is_chatty = len(heard) >= _LEAST_DAYS * 24 and np.mean(pauses == 1) > _NEARLY_ALL
+    long = np.flatnonzero(pauses > (2 if is_chatty else _MOST_IDLE_HOURS))
+    return Spans.of(first + (heard[long] + 1) * HOUR, first + heard[long + 1] * HOUR)
 
 
 def note_downtime(down: Spans, zone: dt.tzinfo, log: Log) -> None:
