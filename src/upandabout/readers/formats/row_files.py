@@ -74,16 +74,20 @@ class RowFiles:
         """
         step = KEPT_STEP_S * layout.ticks_per_second
         pieces: list[_Rows] = []
-        rows = kept = allowed = 0
+        rows = settled = unsettled = latest = 0
         for ticks, watts in self._pieces(file, layout):
             rows += len(ticks)
             pieces.append(first_of_each(step, ticks, watts))
+            kept = pieces[-1][0]
+            settled += (later := int(np.count_nonzero(kept // step > latest)))
+            unsettled += len(kept) - later
+            latest = max(latest, int(kept.max(initial=0)) // step)
             # Rows that are out of order only thin out when they meet their neighbours.
-            if (kept := kept + len(pieces[-1][0])) > allowed + _ROWS_BETWEEN_THINNINGS:
-                pieces = [first_of_each(step, *_joined(pieces))]
-                _require_rows(file, kept := len(pieces[0][0]))
-                allowed = kept + kept // 2
-        ticks, watts = first_of_each(step, *_joined(pieces))
+            if unsettled > max(_ROWS_BETWEEN_THINNINGS, settled // 5):
+                pieces = [_thinned(step, pieces)]
+                settled, unsettled = len(pieces[0][0]), 0
+            _require_rows(file, settled)
+        ticks, watts = _thinned(step, pieces)
         _require_rows(file, len(ticks))
         self._log.leave_out(file.name, f"one reading is kept every {KEPT_STEP_S} seconds", rows - len(ticks))
         return Series(np.floor_divide(ticks, layout.ticks_per_second, out=ticks), watts)
@@ -138,10 +142,16 @@ def _joined(pieces: list[_Rows]) -> _Rows:
         return joined, np.concatenate([np.zeros(0), *watts], dtype=np.float32)
 
 
+def _thinned(step: int, pieces: list[_Rows]) -> _Rows:
+    ticks, watts = _joined(pieces)
+    rows = tidy_series(ticks, watts)
+    del ticks, watts  # Hundreds of megabytes, if they had to be sorted.
+    return first_of_each(step, rows.times, rows.watts)
+
+
 def first_of_each(step: int, ticks: Ints, watts: Floats) -> _Rows:
     """The earliest reading in every `step` ticks, of rows in any order."""
     rows = tidy_series(ticks, watts)
-    del ticks, watts
     slots = rows.times // step
     is_first = np.ones(len(slots), bool)
     np.not_equal(slots[1:], slots[:-1], out=is_first[1:])
