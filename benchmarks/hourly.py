@@ -72,6 +72,7 @@ def main() -> None:
     parser.add_argument("--days", type=int, default=70)
     parser.add_argument("--raw-days", type=int, default=10)
     parser.add_argument("--meter", action="store_true", help="keep the whole-house channel; no stops")
+    parser.add_argument("--no-stops", action="store_true")
     options = parser.parse_args()
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     delays = defaultdict(list)
@@ -105,7 +106,7 @@ def main() -> None:
                         for other in found["every row"].alerts
                         for leeway in [(7 * 24 if alert.kind == "routine_change" else 3) * 3600]
                     )
-                for days, hour in () if options.meter else STOPS:
+                for days, hour in () if options.meter or options.no_stops else STOPS:
                     since = end - dt.timedelta(days=days, hours=-hour)
                     still = assessed(stopped(watts, home, since), home, form, options.raw_days)
                     delays[form].append(hours_to_alert(still, int(since.timestamp())))

@@ -102,6 +102,7 @@ def test_a_use_still_running_has_no_end():
         "sign_of_life": False,
         "confidence": 1.0,
         "meter": None,
+        "hourly": False,
     }
 
 

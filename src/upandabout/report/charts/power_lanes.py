@@ -72,7 +72,8 @@ def when(moment: int, axis: DayAxis) -> str:
 def _appliance_lane(name: str, uses: Sequence[Use], axis: DayAxis) -> Lane:
     by_phrase, spans = defaultdict(list), defaultdict(list)
     for use in sorted(uses, key=lambda use: -use.confidence):
-        by_phrase[confidence_word(use.confidence) if use.meter else "Seen by its plug"].append(use.start)
+        by_plug = "Seen by its plug in the hours starting" if use.hourly else "Seen by its plug"
+        by_phrase[confidence_word(use.confidence) if use.meter else by_plug].append(use.start)
         recognised = "recognised" if use.confidence >= SURE else "recognised possible"
         spans[recognised if use.meter else "plugged"].append(span_of(use))
     words = "; ".join(f"{phrase} at {_times(starts, axis)}" for phrase, starts in by_phrase.items())

@@ -14,7 +14,7 @@ from upandabout.model.settings import Settings
 from upandabout.model.spans import Spans
 from upandabout.readers.feeds.held import Steps, held
 from upandabout.readers.feeds.hour_layout import laid_out
-from upandabout.readers.feeds.hours import Hours, hours_of, joined_hours
+from upandabout.readers.feeds.hours import hours_of, joined_hours
 from upandabout.readers.feeds.series import tidy_series
 from upandabout.readers.formats.home_assistant.choosing import Sensors, chosen_sensors
 from upandabout.readers.formats.home_assistant.histories import Export, History, joined
@@ -38,7 +38,7 @@ def joined_exports(exports: Sequence[Export], place: str, settings: Settings) ->
     for name, sensors in channels.items():
         hourly = _add_channel(name, sensors, end, has_plugs, settings, part)
         if sensors.power and not _is_mains(name, settings):
-            hourly -= with_rows & _unchanging(sensors.power.hours)
+            hourly -= with_rows & _unchanging(sensors.power)
         if _seconds(hourly) >= _LEAST_HOURLY:
             part.hourly[name] = hourly
     if not part.feeds:
@@ -100,9 +100,11 @@ def _add_channel(
     return hourly
 
 
-def _unchanging(hours: Hours) -> Spans:
+def _unchanging(history: History) -> Spans:
     """An idle plug has statistics up to its first change, long after the others' rows begin."""
-    return hours[np.append(False, np.diff(hours.values) == 0)[: len(hours)]].spans
+    hours = history.hours
+    has_change = history.exported.contains(hours.starts + HOUR - 1)
+    return hours[has_change | (np.diff(hours.values, prepend=np.nan) == 0)].spans
 
 
 def _seconds(spans: Spans) -> int:
