@@ -47,6 +47,7 @@ BAD = {
     "a unit in one cell": (f"{GOOD}{T},12 kW\n", "has no unit, though other cells have"),
     "power and energy": (f"time,kettle\n{T},12 W\n{T + 1},3 kWh\n", "mixes power with energy"),
     "row without a time": (f"time,kettle\n{T},1\n,7\n{T},2\n", "line 3, column 'kettle': '7.0' has no time"),
+    "no minute": ("date,hour,minute,tv\n2026-01-15,7,30,1\n2026-01-15,7,,1\n", "line 3, column 'minute'"),
     "two clocks": (f"time,timestamp,tv\n{T},{T},1\n", "each a time column"),
     "unknown unit": (f"time,channel,value,unit\n{T},kettle,41,cups\n", "'cups' is not a unit"),
     "two units in a title": (f"In kW and kWh\ntime,mains\n{T},0.1\n", "both kW and kWh"),

@@ -48,9 +48,10 @@ def archive(members):
     return content.getvalue()
 
 
-def rewritten(content, old, new):
+def rewritten(content, old, new, without="?"):
     with zipfile.ZipFile(io.BytesIO(content)) as zipped:
-        return archive({name: zipped.read(name).replace(old, new) for name in zipped.namelist()})
+        names = [name for name in zipped.namelist() if without not in name]
+        return archive({name: zipped.read(name).replace(old, new) for name in names})
 
 
 def with_times(times, watts=WATTS):
@@ -136,14 +137,16 @@ SAVED = {
         ),
     ),
     "chart sheet": workbook(ROWS, change=add_chart),
+    "no theme": rewritten(workbook(ROWS), b"", b"", without="theme"),
     "false extent": rewritten(workbook(ROWS), b'ref="A1:B4"', b'ref="A1:XFD1048576"'),
     "ods": ods(ODS_ROWS),
 }
 
 
 @pytest.mark.parametrize("content", SAVED.values(), ids=SAVED)
-def test_a_workbook_reads_the_same_however_it_was_saved(read, write, content):
+def test_a_workbook_reads_the_same_however_it_was_saved(read, write, content, capfd):
     assert power(read(write(content, "home.xlsx"))) == BOIL
+    assert not capfd.readouterr().err
 
 
 def test_a_number_cell_with_three_decimals_is_not_in_doubt(read):

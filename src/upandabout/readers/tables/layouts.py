@@ -287,9 +287,10 @@ def _long(
 
 def channel_labels(table: Table, column: pl.Series) -> tuple[list[str], Ints]:
     """The channel names in alphabetical order, and each row's place among them."""
-    text = column.cast(pl.String).fill_null("")
+    text = column.cast(pl.String)
+    text = text.fill_null("") if text.has_nulls() else text
     # Most names show in a few rows, and looking each row up among known ones is quicker than finding them.
-    spellings = text.gather_every(len(text) // 1009 + 1).append(text.head(300)).unique()
+    spellings = text.gather(np.arange(0, len(text), len(text) // 1009 + 1)).append(text.head(300)).unique()
     codes = text.cast(pl.Enum(sorted(spellings, key=channel_name)), strict=False)
     if codes.has_nulls():
         spellings = spellings.append(text.filter(codes.is_null()).unique())

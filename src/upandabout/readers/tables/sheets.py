@@ -37,12 +37,12 @@ _END_OF_A_MONTH = re.compile(
 
 def workbook_table(source: str, content: bytes, formats: Sequence[TableFormat]) -> Table:
     """The first sheet of readings, with the others."""
-    from_1904, is_ods = require_loadable(source, content)
+    from_1904, is_ods, charts = require_loadable(source, content)
     book = _called(source, _open, content)
     if len(book.sheet_names) > MAX_SHEETS:
         raise refusal(source, f"has more than {MAX_SHEETS} sheets; save the readings as CSV")
     tables, daily, passed_over, cells = [], [], [], 0
-    for name in book.sheet_names:
+    for name in (name for name in book.sheet_names if name not in charts):
         place = f"{source}, sheet {quoted(name)}" if len(book.sheet_names) > 1 else source
         columns, is_visible = _called(source, _load, book, name, is_ods)
         require_cells_within_limit(source, cells := cells + sum(map(len, columns)))

@@ -174,7 +174,8 @@ def _parse(text: pl.Series, a: str, b: str, zone: dt.tzinfo) -> tuple[Stamps, li
 
 
 def _in_spelling(text: pl.Series, spelling: _Spelling, layout: str) -> Ints:
-    if spelling.ending and not (fits := text.str.ends_with(spelling.ending)).all():
+    # Offsets change with the seasons; a Z stays.
+    if len(spelling.ending) > 1 and not (fits := text.str.ends_with(spelling.ending)).all():
         text = text.set(~fits, None)  # Failing to parse a cell takes far longer than parsing it.
     ticks = text.str.to_datetime(layout, time_unit="ms", strict=False, cache=False).to_physical()
     parsed: Ints = to_array(ticks.fill_null(_UNREAD) if ticks.has_nulls() else ticks, np.int64)

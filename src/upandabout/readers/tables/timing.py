@@ -39,6 +39,7 @@ def read_timing(
     stamp, end = columns.stamp, columns.end
     minutes = next((column for column in columns.others if bare(column.name) == "minute"), None)
     if stamp.kind == "number" and minutes is not None:
+        table.reject(as_text(minutes).is_null(), minutes, "is no minute; add it, or remove the row")
         stamp = When(as_text(stamp.column) + ":" + as_text(minutes).str.zfill(2), "clock", stamp.date)
     if stamp.kind == "number" and stamp.date is not None:
         return _numbered(table, stamp.date, stamp.column, settings, part)

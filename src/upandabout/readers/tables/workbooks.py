@@ -7,8 +7,11 @@ import sys
 import zipfile
 import zlib
 from collections.abc import Callable
+from string import ascii_uppercase
 from typing import NamedTuple
 from xml.parsers import expat
+
+import polars as pl
 
 from upandabout.model.errors import InputError
 from upandabout.readers.refusals import NotReadingsError, refusal
@@ -45,6 +48,8 @@ PROTECTED = "is protected by a password; save a copy without one"
 class Workbook(NamedTuple):
     counts_from_1904: bool = False
     is_ods: bool = False
+    charts: frozenset[str] = frozenset()
+    """The sheets that are no grids. Asked for one, the library complains aloud."""
 
 
 def require_loadable(source: str, content: bytes) -> Workbook:
@@ -98,7 +103,24 @@ def _check_archive(source: str, archive: zipfile.ZipFile) -> Workbook:
         if re.fullmatch(r"(?i)xl/(worksheets/)?[^/]*\.xml", name) and not _is_plainly_small(archive, name):
             _scan(source, archive, name, (extent := _XlsxExtent(source)).start)
             extent.require_not_hollow()
-    return Workbook(bool(re.search(rb"date1904=.(1|true)", archive.read("xl/workbook.xml"))))
+    settings = _elements(source, archive, "xl/workbook.xml")
+    links = _elements(source, archive, "xl/_rels/workbook.xml.rels")
+    grids = {link.get("Id") for link in links if link.get("Type", "").endswith("/worksheet")}
+    return Workbook(
+        any(element.get("date1904") in ("1", "true") for element in settings),
+        charts=frozenset(one["name"] for one in settings if "sheetId" in one and one.get("id") not in grids),
+    )
+
+
+def _elements(source: str, archive: zipfile.ZipFile, name: str) -> list[dict[str, str]]:
+    """The attributes of each, without their prefixes."""
+    found: list[dict[str, str]] = []
+
+    def start(_: str, attributes: dict[str, str]) -> None:
+        found.append({key.rpartition(":")[2]: value for key, value in attributes.items()})
+
+    _scan(source, archive, name, start)
+    return found
 
 
 def _is_plainly_small(archive: zipfile.ZipFile, name: str) -> bool:
@@ -109,18 +131,16 @@ def _is_plainly_small(archive: zipfile.ZipFile, name: str) -> bool:
         while block := rest + member.read(_BLOCK_BYTES):
             cut = len(block) if len(block) == len(rest) else block.rfind(b"<")
             block, rest = block[:cut], block[cut:]
-            references = re.findall(rb'<c r="([A-Z]{1,3})(\d{1,7})"', block)
-            if (
-                len(references) != block.count(b"<c ")
-                or re.search(rb"<c[>\t\r\n]|:c[\s>]", block)
-                or cut <= 0
-            ):
+            text = pl.Series([block.decode("ascii", "ignore")])
+            tags = text.str.extract_all(r'<c r="[A-Z]{1,3}\d{1,7}"')[0]
+            if len(tags) != text.str.count_matches(r"[<:]c[\s>]")[0] or cut <= 0:
                 return False
-            if references:
-                letters, numbers = map(set, zip(*references, strict=True))
-                columns = max(columns, *(_column_number(one.decode()) for one in letters))
-                rows = max(rows, *map(int, numbers))
-                values += block.count(b"</c>")
+            if len(tags):
+                letters = tags.str.strip_chars_end('0123456789"').unique().str.slice(6)
+                numbers = tags.str.strip_chars(f'<c r="{ascii_uppercase}').cast(pl.Int64)
+                columns = max(columns, *map(_column_number, letters))
+                rows = max(rows, int(numbers.to_numpy().max()))
+                values += text.str.count_matches("</c>", literal=True)[0]
             if rows * columns > MAX_SHEET_CELLS:
                 return False
     return rows * columns <= max(_FREE_CELLS, _MOST_CELLS_PER_VALUE * values)
