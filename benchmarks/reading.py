@@ -43,7 +43,7 @@ def padded(column: int) -> pl.Expr:
     return pl.nth(column).str.strip_chars().cast(float, strict=False)
 
 
-ISO, SPACED = "%Y-%m-%dT%H:%M:%S%.fZ", "%Y-%m-%d %H:%M:%S%.f"
+ISO, SPACED = "%Y-%m-%dT%H:%M:%SZ", "%Y-%m-%d %H:%M:%S%.f"
 AS_TEXT = {"infer_schema": False}
 DAT = csv(files="[cm]*.dat", has_header=False, separator=" ")
 BARE = {
@@ -51,7 +51,7 @@ BARE = {
     "plain, long": csv(stamp(0, ISO)),
     "German Excel CSV": csv(stamp(0, "%d.%m.%Y %H:%M:%S"), separator=";", decimal_comma=True),
     "xlsx": lambda path: fastexcel.read_excel(path).load_sheet(0, header_row=2).to_polars(),
-    "Home Assistant history": csv(stamp(2, ISO), pl.nth(1).cast(float, strict=False), **AS_TEXT),
+    "Home Assistant history": csv(stamp(2, "%Y-%m-%dT%H:%M:%S%.3fZ"), pl.nth(1).cast(float, strict=False), **AS_TEXT),
     "UK-DALE": DAT,
     "REDD": DAT,
     "SynD": csv(stamp(0, SPACED), has_header=False, separator="\t"),
