@@ -46,7 +46,7 @@ def opened_store(file: Path) -> Iterator["Store"]:
         import hdf5plugin  # noqa: F401  Importing it registers Blosc.
     except ImportError:
         raise refusal(
-            file, "is HDF5, which needs h5py and hdf5plugin; install them with pip install 'upandabout[hdf5]'"
+            file, "is HDF5, which needs h5py and hdf5plugin; install them with pip install h5py hdf5plugin"
         ) from None
     try:
         with h5py.File(file, "r", locking=False) as root:
