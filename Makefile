@@ -11,7 +11,7 @@ demo: .venv/product
 	$(BIN)/upandabout assess demo/simulated-home --report demo/report.html
 
 test: .venv/tools
-	$(BIN)/pytest
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/tools
 	$(BIN)/ruff check .

@@ -51,7 +51,9 @@ BARE = {
     "plain, long": csv(stamp(0, ISO)),
     "German Excel CSV": csv(stamp(0, "%d.%m.%Y %H:%M:%S"), separator=";", decimal_comma=True),
     "xlsx": lambda path: fastexcel.read_excel(path).load_sheet(0, header_row=2).to_polars(),
-    "Home Assistant history": csv(stamp(2, "%Y-%m-%dT%H:%M:%S%.3fZ"), pl.nth(1).cast(float, strict=False), **AS_TEXT),
+    "Home Assistant history": csv(
+        stamp(2, "%Y-%m-%dT%H:%M:%S%.3fZ"), pl.nth(1).cast(float, strict=False), **AS_TEXT
+    ),
     "UK-DALE": DAT,
     "REDD": DAT,
     "SynD": csv(stamp(0, SPACED), has_header=False, separator="\t"),

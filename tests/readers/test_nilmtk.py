@@ -238,5 +238,5 @@ def test_files_that_cannot_be_read(refused, store, write, tmp_path, monkeypatch)
         root.attrs["metadata"] = np.bytes_(b"(dp0\nS'cut")
     assert "cannot be decoded" in refused(path)
     monkeypatch.setitem(sys.modules, "hdf5plugin", None)
-    with pytest.raises(InputError, match=r"upandabout\[hdf5\]"):
+    with pytest.raises(InputError, match="pip install h5py hdf5plugin"):
         find_homes(path)

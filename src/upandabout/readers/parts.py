@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from upandabout.model.account import SetAside, UnitBasis
 from upandabout.model.arrays import Floats, Times
-from upandabout.model.settings import Settings, StampsMark
+from upandabout.model.settings import DateOrder, Settings, StampsMark
 from upandabout.model.spans import Spans
 
 Quantity = Literal["power", "energy", "register"]
@@ -86,6 +86,8 @@ class Part:
     """The one value of each column that says which meter this is."""
     is_surely_one_home: bool = False
     """Whether files that disagree are known to be of one home all the same."""
+    date_order: DateOrder | None = None
+    """What its own dates showed, which settles that of the home's other files."""
     pooled: Pooled | None = None
     hourly: dict[str, Spans] = field(default_factory=dict)
     """By channel: when only hourly statistics were kept."""

@@ -16,6 +16,10 @@ class NotReadingsError(InputError):
     """The file is sound, but holds something else. In a folder, it is passed over with a note."""
 
 
+class AmbiguousDatesError(InputError):
+    """They fit both day-first and month-first."""
+
+
 def refusal(place: object, problem: str, kind: type[InputError] = InputError) -> InputError:
     """The problem ends with its cure. Names come from outside, so control characters are removed."""
     return kind("".join(char if char.isprintable() else " " for char in f"{place}: {problem}"))

@@ -45,7 +45,9 @@ def read_found(home: FoundHome, settings: Settings, progress: Progress = lambda 
     try:
         parts = _read_parts(home, settings, progress)
         if home.unread:
-            parts[0].log.notes.append(f"Not read, as not electricity readings: {', '.join(map(quoted, home.unread))}.")
+            parts[0].log.notes.append(
+                f"Not read, as not electricity readings: {', '.join(map(quoted, home.unread))}."
+            )
         for name in home.unread:
             parts[0].log.leave_out(name, "not electricity readings")
         return finished_recording(home.name, home.place, parts, settings)
