@@ -88,7 +88,7 @@ def _seconds(cell: re.Match[str]) -> int:
 def one_row_each(table: Table, slots: Slots, settings: Settings, part: Part) -> tuple[Table, Timing]:
     """The table without its dates, and with one column of values."""
     date = time_columns(table).stamp.column
-    days = read_stamps(table, date, settings, part.log, bare_dates=True).milliseconds // DAY_MS * DAY
+    days = read_stamps(table, date, settings, part, bare_dates=True).milliseconds // DAY_MS * DAY
     columns = [table.columns[place] for place in slots.places]
     values = np.column_stack(read_numbers(table, columns, precisely=True))
     numbers = np.arange(len(columns))

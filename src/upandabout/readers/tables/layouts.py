@@ -12,7 +12,7 @@ from upandabout.readers.feeds.grid import regular_interval
 from upandabout.readers.feeds.series import in_order
 from upandabout.readers.names import UNNAMED_ENERGY, VALUE_NAMES, Heading, channel_heading, channel_name
 from upandabout.readers.parts import Part
-from upandabout.readers.refusals import quoted, refusal, require_channels_within_limit
+from upandabout.readers.refusals import NotReadingsError, quoted, refusal, require_channels_within_limit
 from upandabout.readers.tables.columns import Columns, differs_from_first, sort_columns
 from upandabout.readers.tables.day_rows import day_slots, one_row_each
 from upandabout.readers.tables.gas import CURE, GasError, require_no_gas_in_titles
@@ -25,6 +25,7 @@ from upandabout.readers.tables.time_columns import time_columns
 from upandabout.readers.tables.timing import Timing, read_timing
 from upandabout.readers.tables.titles import with_unit_of_titles
 
+_ONLY_OUTGOING = "is energy made or sent out, not used; give the import"
 _WHOLE_HOUSE_WATTS = {"import", "consumption", "verbrauch", "verbruik", "consommation", "consumo", "bezug"}
 
 
@@ -166,7 +167,7 @@ def _only_what_is_used(table: Table, columns: Columns) -> list[tuple[Heading, pl
     )
     for heading, column in columns.readings:
         if heading.is_outgoing and not used:
-            raise table.refusal_of(column, "is energy made or sent out, not used; give the import")
+            raise refusal(table.place_of(column), _ONLY_OUTGOING, NotReadingsError)
         if heading.is_outgoing:
             columns.set_aside[channel_name(column.name)] = "energy made or sent out"
         elif heading.tariff and has_total:
@@ -273,6 +274,8 @@ def _long(
                 with_unit_of(heading, unit), f"{table.source}, channel {quoted(label)}", own, values.take(own)
             )
         )
+    if not channels:
+        raise refusal(table.source, f"has no channel of electricity used; {CURE}", NotReadingsError)
     unnamed = [one for one in channels if one.heading.name == UNNAMED_ENERGY]
     if len(unnamed) > 1 and not all(one.heading.tariff for one in unnamed):
         raise refusal(unnamed[1].place, "is a second total of energy; keep the rows of one")

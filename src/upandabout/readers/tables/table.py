@@ -99,12 +99,16 @@ class Table:
     def heading(self, column: pl.Series) -> Heading:
         return self.format.heading(column.name)
 
-    def refusal_at(self, row: int, column: pl.Series, problem: str) -> InputError:
+    def refusal_at(
+        self, row: int, column: pl.Series, problem: str, kind: type[InputError] = InputError
+    ) -> InputError:
         row = row if self.original_rows is None else int(self.original_rows[row])
         word = "row" if self.first_line is None or self.sheet else "line"
         place = f"{word} {row + (1 if self.first_line is None else self.first_line)}"
         return refusal(
-            f"{self.source}, {place}" + (f", column {quoted(column.name)}" if column.name else ""), problem
+            f"{self.source}, {place}" + (f", column {quoted(column.name)}" if column.name else ""),
+            problem,
+            kind,
         )
 
     def place_of(self, column: pl.Series) -> str:
@@ -116,12 +120,14 @@ class Table:
     def type_refusal(self, column: pl.Series, cure: str) -> InputError:
         return self.refusal_of(column, f"holds {column.dtype.base_type()} values; {cure}")
 
-    def reject(self, faulty: pl.Series, column: pl.Series, problem: str) -> None:
+    def reject(
+        self, faulty: pl.Series, column: pl.Series, problem: str, kind: type[InputError] = InputError
+    ) -> None:
         """Refuse the first faulty cell, if there is one. The problem follows the cell's value."""
         if faulty.any():
             row = faulty.arg_true()[0]
             value = "an empty cell" if column[row] is None else quoted(column[row])
-            raise self.refusal_at(row, column, f"{value} {problem}")
+            raise self.refusal_at(row, column, f"{value} {problem}", kind)
 
     def without(self, unwanted: pl.Series) -> "Table":
         return self.taken(np.flatnonzero(~unwanted.to_numpy()))

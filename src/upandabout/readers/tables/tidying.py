@@ -7,7 +7,7 @@ import polars as pl
 
 from upandabout.model.arrays import Flags, Ints
 from upandabout.readers.parts import Log
-from upandabout.readers.refusals import quoted, refusal
+from upandabout.readers.refusals import NotReadingsError, quoted, refusal
 from upandabout.readers.tables.columns import is_blank
 from upandabout.readers.tables.table import Table, as_text, is_text
 from upandabout.readers.tables.time_columns import time_columns
@@ -40,7 +40,7 @@ def tidied(table: Table) -> Table:
         if unwanted.any():
             table = table.taken(np.delete(np.arange(len(time)), suspects[unwanted]))
     if not len(table.columns[0]):
-        raise refusal(table.source, "has a header but no rows; export the readings again")
+        raise refusal(table.source, "has a header but no rows; export the readings again", NotReadingsError)
     return replace(table, tidying=log)
 
 

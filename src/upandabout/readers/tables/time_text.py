@@ -9,6 +9,7 @@ import polars as pl
 
 from upandabout.model.arrays import Flags, Ints
 from upandabout.model.settings import DateOrder
+from upandabout.readers.refusals import AmbiguousDatesError
 from upandabout.readers.tables.table import Table, samples, to_array
 from upandabout.readers.tables.time_words import plainly_written
 
@@ -17,6 +18,7 @@ _UNREAD = np.iinfo(np.int64).min
 _YEAR_1000 = -30_610_224_000_000
 _MOST_SPELLINGS = 30
 _NOT_A_TIME = "is not a date and time; write it as 2026-01-15T07:30:00Z, or remove the row"
+_ORDERS: dict[DateOrder, tuple[str, str]] = {"day-first": ("%d", "%m"), "month-first": ("%m", "%d")}
 
 # {a} and {b} are the day and the month, in an order that only the whole column can tell.
 _DATES = {
@@ -53,6 +55,8 @@ class Stamps(NamedTuple):
     """Since 1970, on the clock that the stamp was written by."""
     on_wall_clock: Flags
     """True where that is not known to be UTC."""
+    date_order: DateOrder | None = None
+    """Where the dates themselves show it."""
 
 
 class _Spelling(NamedTuple):
@@ -72,25 +76,31 @@ def parse_stamps(
     zone: dt.tzinfo = dt.UTC,
 ) -> Stamps:
     """`zone` is the home's, whose abbreviations the stamps may use."""
-    orders = [("%d", "%m"), ("%m", "%d")]
+    orders = list(_ORDERS)
     if date_order == "month-first" or _hints_at_month_first(text):
         orders.reverse()
-    stamps, spellings = _parse(text, *orders[0], zone)
+    stamps, spellings = _parse(text, *_ORDERS[orders[0]], zone)
     # A spreadsheet may leave out midnight, but not every time of day.
     if spellings and not bare_dates and not any(spelling.has_clock for spelling in spellings):
         raise table.refusal_at(
             0, text, "has dates with no time of day; export a reading for each hour or less"
         )
-    if any("{a}" in spelling.format for spelling in spellings) and not _is_settled(stamps, spellings):
-        other, _ = _parse(text, *orders[1], zone)
+    has_order = any("{a}" in spelling.format for spelling in spellings)
+    if has_order and _is_settled(stamps, spellings):
+        stamps = stamps._replace(date_order=orders[0])
+    elif has_order:
+        other, _ = _parse(text, *_ORDERS[orders[1]], zone)
         faults = [np.count_nonzero(reading.milliseconds == _UNREAD) for reading in (stamps, other)]
         if faults[1] < faults[0]:
-            stamps = other
-        elif not any(faults) and not date_order:
+            stamps = other._replace(date_order=orders[1])
+        elif faults[1]:
+            stamps = stamps._replace(date_order=orders[0])
+        elif not date_order:
             table.reject(
                 pl.Series(stamps.milliseconds != other.milliseconds),
                 text,
                 "could be day-first or month-first; say which with --date-order, or write dates year-first",
+                AmbiguousDatesError,
             )
     if stamps.milliseconds.min(initial=0) == _UNREAD:
         table.reject(pl.Series(stamps.milliseconds == _UNREAD), text, _NOT_A_TIME)

@@ -9,7 +9,7 @@ import polars as pl
 from upandabout.model.arrays import Ints, Times
 from upandabout.model.settings import Settings, find_zone
 from upandabout.readers.feeds.strays import EARLIEST, LATEST
-from upandabout.readers.parts import EPOCH_CLOCK, Log, Part
+from upandabout.readers.parts import EPOCH_CLOCK, Part
 from upandabout.readers.tables.swapped_dates import unswapped
 from upandabout.readers.tables.table import Table, as_text, is_text, samples, to_array
 from upandabout.readers.tables.time_text import Stamps, has_zone, parse_stamps
@@ -39,7 +39,7 @@ def read_times(
     if is_epoch(column):
         part.clock = EPOCH_CLOCK
         return epoch_seconds(table, column)
-    stamps = read_stamps(table, column, settings, part.log)
+    stamps = read_stamps(table, column, settings, part)
     return stamps_to_utc(table, column, stamps, settings, part, channel_of_row, marks_end)
 
 
@@ -53,7 +53,7 @@ def is_epoch(column: pl.Series) -> bool:
 
 
 def read_stamps(
-    table: Table, column: pl.Series, settings: Settings, log: Log, bare_dates: bool = False
+    table: Table, column: pl.Series, settings: Settings, part: Part, bare_dates: bool = False
 ) -> Stamps:
     """As written, with no zone applied that the cells do not name."""
     if is_epoch(column):
@@ -77,7 +77,8 @@ def read_stamps(
     if table.sheet and table.sheet.counts_from_1904:
         text = serials_as_text(text, _DAYS_TO_1904)
     stamps = parse_stamps(table, text, bare_dates, settings.date_order, settings.zone)
-    return unswapped(table, text, stamps, log) if table.sheet else stamps
+    part.date_order = stamps.date_order or part.date_order
+    return unswapped(table, text, stamps, part.log) if table.sheet else stamps
 
 
 def first_day_of(table: Table) -> int:

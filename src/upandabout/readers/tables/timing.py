@@ -1,5 +1,6 @@
 """Each row's time, and the interval that it stands for, from whichever columns hold them."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -53,7 +54,7 @@ def read_timing(
         marks_end = (settings.stamps_mark or mark) == "end"
         times = read_times(table, column, settings, part, channel_of_row, marks_end)
         return Timing(_past_midnight(stamp, times) if marks_end else times, mark)
-    stamps = read_stamps(table, column, settings, part.log)
+    stamps = read_stamps(table, column, settings, part)
     times = stamps_to_utc(table, column, stamps, settings, part, channel_of_row)
     return Timing(times, "start", _lengths(table, stamps, times, end, settings, part))
 
@@ -112,7 +113,8 @@ def _lengths(table: Table, starts: Stamps, times: Times, end: When, settings: Se
     if not len(column):
         return seconds
     seconds[rows] = (
-        read_stamps(table, column, settings, Log()).milliseconds - starts.milliseconds[rows]
+        read_stamps(table, column, settings, replace(part, log=Log())).milliseconds
+        - starts.milliseconds[rows]
     ) // 1000
     if end.date is not None:
         seconds[seconds < -HOUR] += DAY
@@ -143,7 +145,7 @@ def _numbered(table: Table, date: pl.Series, column: pl.Series, settings: Settin
     first, step = int(counted.min()), step_of_day(int(np.ptp(counted)) + 1)
     if first > 1 or not step:
         raise table.refusal_of(column, "does not number a whole day's intervals; give times of day, as 07:30")
-    days = read_stamps(table, date, settings, part.log, bare_dates=True).milliseconds // DAY_MS * DAY_MS
+    days = read_stamps(table, date, settings, part, bare_dates=True).milliseconds // DAY_MS * DAY_MS
     zone = zone_of_stamps(table, date, settings, part)
     if zone is None:
         times = days // 1000 + (counted - first) * step
