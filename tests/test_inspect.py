@@ -100,5 +100,5 @@ def test_settings_are_neither_overwritten_nor_hidden(untidy, existing):
 
 
 def test_settings_need_the_true_time_zone(untidy):
-    assert "--timezone" in run(untidy, "--write-settings", untidy.with_name("x.toml")).stderr
+    assert "--timezone" in run(untidy, "--out", untidy.with_name("x.toml")).stderr
     assert not untidy.with_name("x.toml").exists()

@@ -29,7 +29,9 @@ def test_plain_files_are_joined_by_channel(read, folder):
     }
     assert switch_ons(recording) == {"toaster": [T + 5]}
     assert recording.end == T + 30
-    assert recording.notes == ("Not read, as not electricity readings: 'd.xml'.",)
+    unread, joined = recording.notes
+    assert unread.startswith("Not read: 'd.xml'")
+    assert "'a.csv' (kettle), 'b.CSV.gz' (kettle, tv) and 'c.csv' (toaster)" in joined
 
 
 @pytest.mark.parametrize(
@@ -70,3 +72,58 @@ def test_gas_beside_electricity_is_passed_over(read, refused, folder):
     recording = read(folder({"electricity.csv": f"time,kWh\n{rows}"}))
     assert [watts for _, watts in power(recording)["mains"]] == [200, 400, 600]
     assert "'gas.csv'" in " ".join(recording.notes)
+
+
+JANUARY, FEBRUARY = f"time,tv\n{T},1\n", f"time,tv\n{T + 31 * 86_400},2\n"
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("jan.csv", "feb.txt"),
+        ("jan.csv", "2026/feb.csv"),
+        ("2026-01/a.csv", "2026-02/a.csv"),
+        ("January/a.csv", "Feb 2026/a.csv"),
+        ("2026/01/a.csv", "2026/02/a.csv"),
+        ("Mums house 01.csv", "Mums house 02.csv"),
+    ],
+    ids=lambda names: names[1],
+)
+def test_months_are_one_home_however_they_are_filed(read, write, tmp_path, names):
+    for name, content in zip((*names, "README.txt"), (JANUARY, FEBRUARY, "Hello"), strict=True):
+        write(content, f"ann/{name}")
+    recording = read(tmp_path / "ann")
+    assert ([watts for _, watts in power(recording)["tv"]], recording.notes) == ([1, 2], ())
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("newer/a.csv", FEBRUARY), ("contacts.csv", "name,phone\nAnn,1\n"), ("b.csv", "time,tv\n")],
+)
+def test_what_is_passed_over_is_named(read, folder, name, content):
+    recording = read(folder({"a.csv": JANUARY, name: content}))
+    assert recording.notes[0].startswith(f"Not read: '{name.split('/')[0]}'")
+
+
+def test_readings_that_lack_their_header_are_not_passed_over(refused, folder):
+    assert "b.csv" in refused(folder({"a.csv": JANUARY, "b.csv": f"{T + 60},5\n{T + 120},6\n"}))
+
+
+def test_one_file_settles_the_dates_of_another(read, refused, folder):
+    assert "day-first" in refused(folder({"feb.csv": "time,tv\n01/02/2026 07:30,2\n"}))
+    recording = read(folder({"jan.csv": "time,tv\n15/01/2026 07:30,1\n"}))
+    assert power(recording) == {"tv": [(T, 1), (T + 17 * 86_400, 2)]}
+
+
+def test_exports_that_round_differently_agree(read, folder):
+    files = {
+        f"{places}.csv": "time,kWh\n"
+        + "".join(f"{T + 1800 * n},{0.034 + n % 3 / 10:.{places}f}\n" for n in range(40))
+        for places in (2, 3)
+    }
+    assert len(power(read(folder(files)))["mains"]) == 40
+
+
+def test_two_peoples_rows_in_one_file_are_not_merged(refused, read):
+    assert "several homes or meters" in refused(kettle({5, 6}) + kettle({90, 91}))
+    assert not read(kettle({5, 6}) * 2).notes

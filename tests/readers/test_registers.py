@@ -103,7 +103,7 @@ def test_a_register_that_cannot_show_a_person(refused, content, words):
 def test_uneven_readings_keep_the_energy_of_each_interval(steps):
     seconds, watts = np.array(steps).T
     times, totals = T + np.cumsum([0, *seconds]), 1e6 + np.cumsum([0, *(seconds * watts / 3600)])
-    series = register_watts(Feed("mains", "here", times, totals, "register"), Log())
+    series = register_watts(Feed("mains", "here", times, totals, "register"), True, Log())
     each_second = np.repeat(watts, seconds)
     expected = [each_second[start : start + 900].mean() for start in series.times - T]
     assert len(expected) == len(each_second) // 900
@@ -120,3 +120,36 @@ def test_watts_that_are_stuck_beside_a_still_counter_are_unseen(read):
 def test_steady_watts_beside_a_moving_counter_are_believed(read):
     rows = [f"2000,{8 + row / 6:.1f}" for row in range(72)]
     assert len(power(read(table(rows, "heater (W),heater counter (kWh)", 300)))["heater"]) == 72
+
+
+@pytest.mark.parametrize("slip", [1, -0.3])
+def test_one_mistyped_reading_is_no_use(read, slip):
+    recording = read(table([f"{5120 + total + slip * (row == 30):.3f}" for row, total in enumerate(TOTALS)]))
+    assert power(recording) == {"mains": WATTS[:29] + WATTS[31:]}
+
+
+def test_a_counter_that_ticks_on_standby_shows_standby(read):
+    totals = [f"{7 + row // 16 / 100 + 0.1 * (row > 400):.2f}" for row in range(641)]
+    watts = [mean for _, mean in power(read(table(totals, "microwave (kWh)", 900)))["microwave"]]
+    assert max(watts) == 400
+    assert sorted(watts)[-2] < 3
+    assert sum(watts) / 4 == pytest.approx(500, abs=1)
+
+
+def test_a_meter_in_tenths_is_smoothed_and_one_in_whole_kilowatt_hours_is_refused(read, refused):
+    recording = read(table([f"{5120 + row // 2 / 10:.1f}" for row in range(97)], "Meter reading (kWh)"))
+    assert {watts for _, watts in power(recording)["mains"]} == {100}
+    assert "steps of 0.1 kWh" in " ".join(recording.notes)
+    assert "too coarse" in refused(table([5120 + row // 40 for row in range(2000)], "Meter reading", 300))
+
+
+def test_a_counter_for_the_day_is_known_with_no_unit(read):
+    day = [100] * 9 + [200] * 12 + [300] * 11 + [0] * 16
+    recording = read(table(day * 9, "kettle"))
+    assert {watts for _, watts in power(recording)["kettle"]} == {0, 200}
+
+
+def test_a_passing_zero_does_not_decide_the_unit(refused):
+    assert "0.1 kWh used at an unknown time" in refused(
+        table([50.0, "unavailable", 0, 50.1], "Meter reading")
+    )

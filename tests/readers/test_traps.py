@@ -74,3 +74,9 @@ def test_a_clock_in_1970_makes_no_series_of_decades(assessed):
     result = assessed(pl.concat([watts.head(5).with_columns(pl.col("time").dt.replace(year=1970)), watts]))
     assert len(result.days) == 3
     assert "check the device's clock" in " ".join(result.notes)
+
+
+def test_a_mistyped_year_does_not_become_the_last_sign_of_life(assessed):
+    uses = home(20).uses.filter(appliance="kettle").select(time="start", appliance="appliance")
+    result = assessed(pl.concat([uses, uses.head(1).with_columns(pl.col("time").dt.replace(year=2027))]))
+    assert len(result.days) == 20

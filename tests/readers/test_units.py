@@ -69,3 +69,8 @@ def test_a_change_of_unit_that_nothing_marks_gets_a_warning(read):
 
 def test_a_kettle_left_on_standby_is_no_change_of_unit(read):
     assert not read(table("kettle", [0, 2800, 2.8]) + table("kettle", [2.8] * 9, start=T + 86_400)).notes
+
+
+def test_kilowatts_that_are_set_by_mistake_get_a_note(write):
+    recording = read_path(write(table("kettle", [0, 2800, 0])), Settings("UTC", unit="kW"))
+    assert "look like watts" in recording.notes[0]

@@ -14,27 +14,21 @@ from upandabout.cli.options import (
     timezone_option,
 )
 
-_WHERE_IT_IS_LOOKED_FOR = "\0"
-
 
 @click.command()
 @click.argument("path", type=PATH)
 @timezone_option
 @json_option
-@click.option(
-    "--write-settings",
-    is_flag=False,
-    flag_value=_WHERE_IT_IS_LOOKED_FOR,
-    metavar="[FILE]",
-    help="Write a starter home.toml: to FILE, or else where assess will find it. Nothing is overwritten.",
-)
+@click.option("--write-settings", is_flag=True, help="Write a starter home.toml where assess will find it.")
+@click.option("--out", type=PATH, metavar="FILE.toml", help="Write it there instead. Nothing is overwritten.")
 @config_option
 @home_option
 @reading_options
 def inspect(
     path: Path,
     as_json: bool,
-    write_settings: str | None,
+    write_settings: bool,
+    out: Path | None,
     config: Path | None,
     home: str | None,
     **settings: object,
@@ -45,6 +39,5 @@ def inspect(
     """
     from upandabout.cli.inspecting import inspect_homes
 
-    starter = Path(write_settings) if write_settings and write_settings != _WHERE_IT_IS_LOOKED_FOR else None
-    is_whole = inspect_homes(path, home, config, settings, as_json, write_settings is not None, starter)
+    is_whole = inspect_homes(path, home, config, settings, as_json, write_settings or bool(out), out)
     sys.exit(0 if is_whole else 1)

@@ -1,7 +1,7 @@
 """Which homes a path holds, and which files are whose. Nothing is judged, and little is read."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -10,9 +10,10 @@ from upandabout.model.errors import InputError
 from upandabout.model.settings import Settings
 from upandabout.readers import refusals
 from upandabout.readers.files import file_head, file_size
+from upandabout.readers.folders import entries_of, has_rows_of_times, holds_data, listed
 from upandabout.readers.formats.catalogue import FILE_FORMATS, FOLDER_FORMATS, TABLE_FORMATS
 from upandabout.readers.parts import Part, Progress, Source
-from upandabout.readers.paths import home_name, house_in_name, is_data_file, is_folder, is_text_table
+from upandabout.readers.paths import home_name, house_in_name, is_folder
 from upandabout.readers.refusals import NotReadingsError, refusal, unopenable
 from upandabout.readers.tables.gas import GasError
 from upandabout.readers.tables.homes import may_name_homes, split_by_home
@@ -21,6 +22,7 @@ from upandabout.readers.tables.opening import file_header, file_table
 from upandabout.readers.tables.table import Table, format_of
 
 _KEPT_CELLS = 30_000_000
+_SIMULATED_TRUTH = "truth"
 
 
 class FoundHome(NamedTuple):
@@ -30,8 +32,8 @@ class FoundHome(NamedTuple):
     sources: list[tuple[Path, Source]]
     is_one_of_several: bool = False
     """Whether the path holds other homes too."""
-    unread: tuple[str, ...] = ()
-    """The names of the folder's files that are not readings."""
+    unread: Mapping[Path, str] = {}
+    """What else the folder holds that someone may take for readings, each with why it is not read."""
 
     @property
     def timezone(self) -> str | None:
@@ -95,40 +97,46 @@ def _in_file(file: Path, tables: _OpenTables) -> list[tuple[Path, Source]]:
 
 
 def _in_folder(folder: Path, may_hold_homes: bool = True) -> list[FoundHome]:
-    entries = sorted(entry for entry in folder.iterdir() if not entry.name.startswith((".", "~$")))
+    entries = entries_of(folder)
     for folder_format in FOLDER_FORMATS:
         if sources := folder_format(folder, entries):
             return _grouped(folder, [(folder, source) for source in sources])
-    files = [entry for entry in entries if is_data_file(entry)]
+    files, subfolders = listed(entries)
+    found, unread = _in_files(folder, files)
+    of_homes = [inner for inner in subfolders if may_hold_homes and (house_in_name(inner) or not found)]
+    passed_over = {file: str(error) for file, error in unread.items()} | {
+        inner: "a subfolder that is not named after a month or a year"
+        for inner in sorted(set(subfolders) - set(of_homes))
+        if inner.name != _SIMULATED_TRUTH and holds_data(inner)
+    }
+    homes = [home._replace(unread=passed_over) for home in _grouped(folder, found)]
+    homes += [home for inner in of_homes for home in _in_folder(inner, may_hold_homes=False)]
+    if unread and not homes and may_hold_homes:
+        raise next(iter(unread.values()))
+    return homes
+
+
+def _in_files(folder: Path, files: list[Path]) -> tuple[list[tuple[Path, Source]], dict[Path, InputError]]:
+    """Also those that are no readings."""
     refusals.require_bytes_within_limit(folder, sum(map(file_size, files)), is_folder=True)
     found, unread, tables = [], {}, _OpenTables()
     for file in files:
         try:
             found += _in_file(file, tables)
         except InputError as error:
-            if isinstance(error, GasError) or (
-                isinstance(error, NotReadingsError) and not is_text_table(file)
-            ):
-                unread[file.name] = error
+            if file.suffix.lower() == ".txt" and not has_rows_of_times(file):
+                continue  # A README.
+            is_sound = isinstance(error, NotReadingsError)
+            if isinstance(error, GasError) or (is_sound and not has_rows_of_times(file)):
+                unread[file] = error
             else:
                 found.append((file, Source(partial(_fail, error), house_in_name(file))))
-    homes = [home._replace(unread=tuple(unread)) for home in _grouped(folder, found)]
-    if may_hold_homes:
-        homes += _in_subfolders(entries, only_houses=bool(homes))
-    if unread and not homes and may_hold_homes:
-        raise next(iter(unread.values()))
-    return homes
+    return found, unread
 
 
 def _fail(error: InputError, *_: object) -> Part:
     """A bad file spoils its own home only."""
-    raise error
-
-
-def _in_subfolders(entries: list[Path], only_houses: bool) -> Iterator[FoundHome]:
-    for entry in entries:
-        if is_folder(entry) and (house_in_name(entry) or not only_houses):
-            yield from _in_folder(entry, may_hold_homes=False)
+    raise InputError(str(error))
 
 
 def _grouped(path: Path, found: list[tuple[Path, Source]]) -> list[FoundHome]:

@@ -1,5 +1,6 @@
 """The way in: a home that was found, or a frame, to its `Recording`."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from upandabout.model.phrases import spoken_list
@@ -9,9 +10,16 @@ from upandabout.readers.feeds.recording import finished_recording
 from upandabout.readers.files import file_size
 from upandabout.readers.finding import FoundHome, find_homes
 from upandabout.readers.formats.catalogue import TABLE_FORMATS
-from upandabout.readers.parts import Feed, Part, Progress
+from upandabout.readers.parts import Feed, Log, Part, Progress
 from upandabout.readers.paths import is_folder
-from upandabout.readers.refusals import quoted, refusal, require_cells_within_limit, unopenable
+from upandabout.readers.refusals import (
+    AmbiguousDatesError,
+    NotReadingsError,
+    quoted,
+    refusal,
+    require_cells_within_limit,
+    unopenable,
+)
 from upandabout.readers.tables.frames import frame_table
 from upandabout.readers.tables.layouts import read_table
 from upandabout.readers.tables.table import described_by
@@ -43,31 +51,63 @@ def read_found(home: FoundHome, settings: Settings, progress: Progress = lambda 
     """`progress` gets the share done, 0 to 1."""
     progress(0.0)
     try:
-        parts = _read_parts(home, settings, progress)
-        if home.unread:
-            parts[0].log.notes.append(
-                f"Not read, as not electricity readings: {', '.join(map(quoted, home.unread))}."
-            )
-        for name in home.unread:
-            parts[0].log.leave_out(name, "not electricity readings")
+        parts, unread = _read_parts(home, settings, progress)
+        _tell_of_the_files({**home.unread, **unread}, parts, parts[0].log)
         return finished_recording(home.name, home.place, parts, settings)
     except OSError as error:
         raise unopenable(error.filename or home.path, error) from None
 
 
-def _read_parts(home: FoundHome, settings: Settings, progress: Progress) -> list[Part]:
+def _read_parts(
+    home: FoundHome, settings: Settings, progress: Progress
+) -> tuple[list[Part], dict[Path, str]]:
+    """Also the files that turned out to be no readings."""
     sizes = [1 if is_folder(file) else max(file_size(file), 1) for file, _ in home.sources]
-    parts, values, done, total = [], 0, 0, sum(sizes)
-    for (_, source), size in zip(home.sources, sizes, strict=True):
+    parts: list[Part] = []
+    ambiguous, unread, values, done, total = [], {}, 0, 0, sum(sizes)
+    for (file, source), size in zip(home.sources, sizes, strict=True):
 
         def advance(share: float, done: int = done, size: int = size) -> None:
             progress((done + share * size) / total)
 
-        parts.append(source.read(settings, advance))
-        values += sum(len(feed.times) for feed in parts[-1].feeds if isinstance(feed, Feed))
+        try:
+            parts.append(source.read(settings, advance))
+            values += sum(len(feed.times) for feed in parts[-1].feeds if isinstance(feed, Feed))
+        except AmbiguousDatesError as error:
+            ambiguous.append((source, error))
+        except NotReadingsError as error:
+            unread[file] = error
         require_cells_within_limit(home.place, values)
         done += size
-    return parts
+    orders = {part.date_order for part in parts} - {None}
+    for source, ambiguity in ambiguous:
+        if len(orders) != 1:
+            raise ambiguity
+        parts.append(source.read(replace(settings, date_order=next(iter(orders))), lambda share: None))
+    if not parts:
+        raise next(iter(unread.values()))
+    return parts, {file: str(error) for file, error in unread.items()}
+
+
+def _tell_of_the_files(unread: dict[Path, str], parts: list[Part], log: Log) -> None:
+    for file, line in unread.items():
+        reason = line.removeprefix(str(file)).lstrip(":, ").rpartition("; ")[0] or line
+        log.leave_out(file.name, reason)
+        log.notes.append(f"Not read: {quoted(file.name)} ({reason}).")
+    # Two people's files look just like one person's plug and meter.
+    first_with: dict[frozenset[str], Part] = {}
+    for part in parts:
+        if names := frozenset({feed.name for feed in part.feeds} | set(part.switch_ons)):
+            first_with.setdefault(names, part)
+    if first_with and not frozenset.intersection(*first_with):
+        files = [
+            f"{quoted(Path(part.source).name)} ({', '.join(sorted(names)[:_MOST_NAMED])})"
+            for names, part in list(first_with.items())[:_MOST_NAMED]
+        ]
+        log.notes.append(
+            f"Joined as one home: {spoken_list(files)}. If they are different people's, give each its own "
+            "folder, or one person's activity will hide another's silence."
+        )
 
 
 def read_frame(frame: object, home: str, settings: Settings) -> Recording:

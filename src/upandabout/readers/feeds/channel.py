@@ -16,7 +16,7 @@ from upandabout.readers.feeds.grid import METER_STEPS, regular_interval
 from upandabout.readers.feeds.registers import is_register, register_watts
 from upandabout.readers.feeds.series import merged_series, tidy_series
 from upandabout.readers.feeds.strays import Calendar
-from upandabout.readers.feeds.units import described, with_unit
+from upandabout.readers.feeds.units import described, is_mains, with_unit
 from upandabout.readers.parts import Feed, Log
 from upandabout.readers.refusals import quoted
 
@@ -58,7 +58,7 @@ def _joined(feeds: Sequence[Feed], is_one_home: bool, log: Log) -> Feed:
         pieces.append(rows := tidy_series(feed.times, feed.values))
         if dropped := len(feed.times) - len(rows.times):
             absent += (empty := int(np.count_nonzero(np.isnan(feed.values))))
-            if dropped > empty and feed.quantity != "power":
+            if dropped > empty and not is_one_home:
                 check_repeats(feed, rows, log)
     check_overlaps(feeds, pieces, is_one_home, log)
     rows = merged_series(feeds[0].place, pieces)
@@ -79,7 +79,7 @@ def _in_watts(feed: Feed, settings: Settings, log: Log) -> Series:
     if not len(feed.times):
         return Series(feed.times, np.zeros(0, np.float32))
     if feed.quantity == "register":
-        return register_watts(feed, log)
+        return register_watts(feed, is_mains(feed.name, settings), log)
     feed = replace(feed, stamps_mark=settings.stamps_mark or feed.stamps_mark)
     if feed.quantity == "energy":
         return mean_watts(feed, log)

@@ -57,7 +57,7 @@ def note_change_of_scale(name: str, series: Series, zone: dt.tzinfo, log: Log) -
     alike = np.flatnonzero((np.abs(peaks - usual) < 0.15 * usual) & (peaks > _LEAST_KILOWATTS))
     days = np.split(series.watts, firsts[1:]) if len(alike) else []
     for day in alike[(alike < large[0]) | (alike > large[-1])]:
-        if np.median(days[day]) < peaks[day] / 4:
+        if np.quantile(days[day], 0.5, method="lower") < peaks[day] / 4:
             date = local_date(int(series.times[firsts[day] + days[day].argmax()]), zone)
             log.notes.append(
                 f"The scale of {quoted(name)} seems to change: it peaks at {peaks[day]:.3g} on {date}, and "

@@ -8,6 +8,7 @@ from upandabout.model.phrases import spoken_count, spoken_step
 from upandabout.model.readings import Series
 from upandabout.readers.feeds.energy import as_watts, interval_of
 from upandabout.readers.feeds.grid import METER_STEPS, even_step, nearest_slots
+from upandabout.readers.feeds.ticks import LESS_THAN_A_USE, coarse_tick, with_ticks_spread
 from upandabout.readers.parts import Feed, Log
 from upandabout.readers.refusals import quoted, refusal
 
@@ -17,6 +18,7 @@ _BUSY_WATTS = 3_000
 _RISES_BEYOND_CHANCE = 6
 _RESET_BELOW = 0.5
 """The share of its last value. With solar panels a register may run back, but not so far."""
+_MOST_SLIPS = 0.005
 _LATE = 1.2
 """How many intervals may lie between two readings."""
 
@@ -42,29 +44,43 @@ def is_register(feed: Feed) -> str | None:
         return "its values keep rising"
     # Watt-hours under a header of kWh are as large, but they move by as much as they are.
     if usual > _MOST_USUAL_WATTS and (len(watts) < 10 or np.median(np.abs(changes)) < usual / 50):
-        return f"as energy per interval it would usually be {usual / 1000:,.0f} kW"
+        return f"energy per interval would usually be {usual / 1000:,.0f} kW"
     return None
 
 
-def register_watts(feed: Feed, log: Log) -> Series:
+def register_watts(feed: Feed, is_mains: bool, log: Log) -> Series:
     """Of tidy rows. What was used across a gap or a reset belongs to no interval."""
     name = quoted(feed.name)
     totals = feed.values.astype(np.float64) * (feed.scale or 1)
     sound = _without_glitches(feed.times, totals)
+    sound[sound] = _without_slips(totals[sound])
     log.leave_out(feed.name, "a passing zero or spike in a register", int(np.count_nonzero(~sound)))
     times, totals = feed.times[sound], totals[sound]
     if len(times) < 2:
         raise refusal(feed.place, "has one reading of a register, which shows no use; export a longer period")
-    used, seconds = np.diff(totals), np.diff(times)
+    used: Floats = np.diff(totals)
+    seconds = np.diff(times)
     interval = _interval(feed.place, np.diff(feed.times))
     restarts = _is_reset(totals[:-1], totals[1:]) | _is_impossible(used, seconds)
     used[restarts] = 0
     late = seconds > _LATE * interval
-    series = _by_interval(times, used, late | (restarts & (2 * seconds > interval)), interval)
+    unplaced = round(float(used[late].sum()) / 1000, 3)
+    unknown = late | (restarts & (2 * seconds > interval))
+    if unknown.all():
+        raise refusal(
+            feed.place,
+            f"is a register that shows {unplaced:g} kWh used at an unknown time, and no two sound readings "
+            "in a row; export a longer period",
+        )
+    if tick := coarse_tick(feed, used, is_mains, log):
+        used = with_ticks_spread(used, seconds, unknown, tick)
+        if tick > LESS_THAN_A_USE:  # Or rounding alone would look like a kettle.
+            interval = max(interval, 30 * MINUTE)
+    series = _by_interval(times, used, unknown, interval)
     log.notes.append(f"Read {name} as a register, in means of {spoken_step(interval)}.")
     if resets := int(np.count_nonzero(restarts)):
         log.notes.append(f"The register of {name} was reset {spoken_count(resets, 'time')}.")
-    if unplaced := round(float(used[late].sum()) / 1000, 3):
+    if unplaced:
         log.notes.append(f"{unplaced:,g} kWh of {name} was used at unknown times, in gaps between readings.")
     return series
 
@@ -93,6 +109,16 @@ def _without_glitches(times: Times, totals: Floats) -> Flags:
     spikes = (during > after) & _is_impossible(during - before, began - times[firsts[1:-1] - 1])
     for glitch in np.flatnonzero((after >= before) & (dips | spikes)):
         sound[firsts[glitch + 1] : firsts[glitch + 2]] = False
+    return sound
+
+
+def _without_slips(totals: Floats) -> Flags:
+    """In a register that hardly ever runs back, a value that is out of line with both neighbours."""
+    sound = np.ones(len(totals), bool)
+    falls = np.flatnonzero((totals[1:] < totals[:-1]) & ~_is_reset(totals[:-1], totals[1:]))
+    if len(falls) <= max(1, _MOST_SLIPS * len(totals)):
+        for rows in (falls[falls > 0], falls[falls < len(totals) - 2] + 1):
+            sound[rows[totals[rows - 1] <= totals[rows + 1]]] = False
     return sound
 
 

@@ -15,7 +15,8 @@ EARLIEST = int(dt.datetime(1990, 1, 1, tzinfo=dt.UTC).timestamp())
 LATEST = int(dt.datetime(2100, 1, 1, tzinfo=dt.UTC).timestamp())
 
 _YEAR_DAYS = 366
-_MOST_STRAYS = 100
+_STRAYS = ((_YEAR_DAYS, 100, 0), (90, 3, 30))
+"""Days from the rest, most rows, and least rows in all: a wrong clock, and a slip in typing."""
 
 
 class Calendar:
@@ -43,7 +44,7 @@ class Calendar:
     def recorded_period(self, source: str) -> tuple[int, int, int]:
         """The first and last believable stamp, and how many rows lie outside them.
 
-        A handful of stamps more than a year away from the rest are not believed.
+        A handful of stamps far away from the rest are not believed.
         """
         if not self._rows:
             raise refusal(source, "has no readings; export them again")
@@ -51,10 +52,12 @@ class Calendar:
         if not days.size:
             raise refusal(source, "has no time from 1990 to 2099; set the device's clock, or correct them")
         firsts, lasts, counts = days[:, np.argsort(days[0])]
-        spell = np.cumsum(np.diff(firsts // DAY, prepend=firsts[0] // DAY) > _YEAR_DAYS)
-        sizes = np.bincount(spell, counts)
-        kept = np.flatnonzero(sizes >= min(sizes.max(), _MOST_STRAYS + 1))
-        believed = (spell >= kept[0]) & (spell <= kept[-1])
+        days_apart, believed = np.diff(firsts // DAY, prepend=firsts[0] // DAY), np.ones(len(firsts), bool)
+        for far, most, least in _STRAYS:
+            spell = np.cumsum((days_apart > far) & (counts.sum() >= least))
+            sizes = np.bincount(spell, counts * believed)
+            kept = np.flatnonzero(sizes >= min(sizes.max(), most + 1))
+            believed &= (spell >= kept[0]) & (spell <= kept[-1])
         first, last = int(firsts[believed].min()), int(lasts[believed].max())
         require_span_within_limit(source, first, last)
         return first, last, self._rows - int(counts[believed].sum())

@@ -91,7 +91,14 @@ def _read(place: Path, files: DatFiles, settings: Settings, progress: Progress) 
         return Feed(name, str(place), rows.times, rows.watts)
 
     feeds = [LargeFeed(name, partial(load, name)) for name in loaders]
-    return Part(str(place), data_set.name if data_set else "UK-DALE or REDD", EPOCH_CLOCK, [*feeds], log=log)
+    return Part(
+        str(place),
+        data_set.name if data_set else "UK-DALE or REDD",
+        EPOCH_CLOCK,
+        [*feeds],
+        log=log,
+        is_surely_one_home=True,
+    )
 
 
 class _Home:

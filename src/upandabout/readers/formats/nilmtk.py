@@ -75,7 +75,7 @@ def _zone(metadata: dict[object, object]) -> str | None:
 
 
 def _read(file: Path, building: str, is_refit: bool, settings: Settings, progress: Progress) -> Part:
-    part = Part(f"{file}, /{building}", "NILMTK", EPOCH_CLOCK)
+    part = Part(f"{file}, /{building}", "NILMTK", EPOCH_CLOCK, is_surely_one_home=True)
     columns, log = {}, part.log
     with opened_store(file) as store:
         about = store.metadata(building)

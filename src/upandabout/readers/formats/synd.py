@@ -96,7 +96,14 @@ def _read(
 
     numbers = distinct_names(labels_for(files, listed, _LABELS, log))
     feeds = [LargeFeed(name, partial(load, name, files[number])) for name, number in numbers.items()]
-    return Part(str(place), "SynD", f"{_ZONE} clock time, with no hour repeated", [*feeds], log=log)
+    return Part(
+        str(place),
+        "SynD",
+        f"{_ZONE} clock time, with no hour repeated",
+        [*feeds],
+        log=log,
+        is_surely_one_home=True,
+    )
 
 
 def _labels_in(file: Path) -> dict[int, str]:
