@@ -15,7 +15,7 @@ from upandabout.model.findings import Assessment, Channel, Findings, Meter, Sign
 from upandabout.model.readings import Readings, Recording
 from upandabout.model.settings import WATCHED_ROLES, Settings
 from upandabout.model.stretch import Stretch
-from upandabout.routine.alerts import find_alerts
+from upandabout.routine.alerts import blaming_relays, find_alerts
 from upandabout.routine.changes.follow import follow_changes
 from upandabout.routine.changes.trends import trends_of
 from upandabout.routine.circumstances import LEARNING_DAYS
@@ -151,7 +151,9 @@ def assess_recording(
         meters,
         trends_of(findings.measures, by_key(findings.days), now.diary),
         by_key(findings.changes),
+        cautions=recording.cautions,
     )
+    assessment = blaming_relays(assessment, recording.switched_off)
     if settings.method != "default":
         assessment = score_as_published(assessment, listed=recording.readings.switch_ons.keys())
     return marked_hourly(assessment, recording.hourly)

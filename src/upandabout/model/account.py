@@ -29,3 +29,5 @@ class Account:
     """Phrases for what the stamps were taken to be."""
     measures: dict[str, tuple[Measure, ...]] = field(default_factory=dict)
     set_aside: tuple[SetAside, ...] = ()
+    rows_in_file: dict[str, int] = field(default_factory=dict)
+    """For the channels of which only changes were written, and whose readings are therefore many more."""

@@ -243,3 +243,5 @@ class Assessment:
     mixture: MixtureScores | None = None
     hourly: dict[str, Spans] = field(default_factory=dict)
     """By channel: when only hourly statistics were kept of it."""
+    cautions: tuple[str, ...] = ()
+    """Those of the notes that belong with the verdict."""

@@ -100,6 +100,10 @@ class Recording:
     account: Account = field(default_factory=Account)
     hourly: dict[str, Spans] = field(default_factory=dict)
     """By channel: when its readings stand for hourly statistics, so that their minutes mean nothing."""
+    switched_off: dict[str, Spans] = field(default_factory=dict)
+    """By channel: when it has no readings because its plug's relay was off."""
+    cautions: tuple[str, ...] = ()
+    """Those of the notes that belong with the verdict."""
 
     def blocks(self) -> Iterator[tuple[Readings, int]]:
         """The readings in slices that bound the engine's working memory, each with its `until`."""

@@ -36,6 +36,8 @@ class Feed:
     """Of `scale`."""
     is_surely_per_interval: bool = False
     """Whether the format vouches that each row is the energy of `interval_s`, however the values run."""
+    rows_in_file: int | None = None
+    """Where the source writes only changes, and the format has made up the rows between them."""
 
     def load(self) -> "Feed":
         return self
@@ -56,6 +58,8 @@ class Log:
     """Whole sentences, which every command prints."""
     set_aside: list[SetAside] = field(default_factory=list)
     """Listed by `inspect`. What could change a verdict needs a note as well."""
+    cautions: list[str] = field(default_factory=list)
+    """Notes on how the readings end, which are shown with the verdict as well."""
 
     def leave_out(self, what: str, reason: str, rows: int | None = None) -> None:
         if rows != 0:
@@ -91,6 +95,8 @@ class Part:
     pooled: Pooled | None = None
     hourly: dict[str, Spans] = field(default_factory=dict)
     """By channel: when only hourly statistics were kept."""
+    switched_off: dict[str, Spans] = field(default_factory=dict)
+    """By channel: when it has no readings because its plug's relay was off."""
 
 
 class Source(NamedTuple):

@@ -26,6 +26,8 @@ class InspectedChannel(NamedTuple):
     step_s: int | None = None
     """The usual time between readings, once they are read."""
     are_means: bool = False
+    on_change: bool = False
+    """Only changes were written. `readings` are then the file's rows, and there is no step."""
 
 
 class Inspection(NamedTuple):
@@ -54,12 +56,16 @@ def inspection_of(recording: Recording, assessment: Assessment) -> Inspection:
         series = Series(series.times, series.watts, series.interval_s)
         low, high = MAINS_WATTS if channel.role == "mains" else PLUG_WATTS
         count = int(np.count_nonzero((series.watts >= low) & (series.watts <= high)))
+        in_file = account.rows_in_file.get(name)
         if impossible := len(series.times) - count:
-            set_aside.append(SetAside(name, f"impossible: outside {low:,} to {high:,} W", impossible))
+            reason = f"impossible: outside {low:,} to {high:,} W"
+            set_aside.append(SetAside(name, reason, None if in_file else impossible))
         if series.interval_s:  # The engine gives a late mean some grace, which is no coverage.
             filled = count * series.interval_s / (recording.end - start)
             channel = channel._replace(are_means=True, coverage=min(channel.coverage, filled))
-        channels.append(channel._replace(readings=count, step_s=_step(series)))
+        on_change = bool(in_file) and not series.interval_s
+        step = None if on_change else _step(series)
+        channels.append(channel._replace(readings=in_file or count, step_s=step, on_change=on_change))
     for name, times in readings.switch_ons.items():
         channels.append(_as_sensed(name, assessment)._replace(readings=len(times)))
     return Inspection(

@@ -90,7 +90,7 @@ def _row(channel: InspectedChannel) -> list[str]:
         channel.name,
         channel.role or "not known",
         "; ".join(units) or "switch-ons",
-        "" if channel.step_s is None else spoken_step(channel.step_s),
+        "on change" * channel.on_change if channel.step_s is None else spoken_step(channel.step_s),
         f"{channel.readings:,}",
         f"{math.floor(100 * channel.coverage + 0.01)}%",  # So that 100% is not claimed with a gap.
     ]

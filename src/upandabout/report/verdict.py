@@ -127,6 +127,7 @@ def verdict_on(assessment: Assessment, now: int) -> Verdict:
         signs=_signs(assessment, now, current, reassuring=tone != "alarm"),
         cautions=(
             *outranked,
+            *assessment.cautions,
             *unusual_days,
             *_not_seen(unseen, assessment, current),
             *lasting,

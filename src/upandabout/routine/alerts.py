@@ -1,14 +1,15 @@
 """Raises and clears alerts, and puts their reasons into words."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from upandabout.model.clock import DAY, HOUR
-from upandabout.model.findings import Alert, AlertKind, Gap, GapCause
-from upandabout.model.phrases import capitalised, spoken_moment, the_name
+from upandabout.model.findings import Alert, AlertKind, Assessment, Gap, GapCause
+from upandabout.model.phrases import capitalised, spoken_list, spoken_moment, the_name
+from upandabout.model.settings import WATCHED_ROLES
 from upandabout.model.spans import FOREVER, Spans
 from upandabout.model.stretch import Stretch
 from upandabout.routine.diary import Diary, Track
@@ -149,3 +150,20 @@ def find_alerts(
         )
         alerts += follow("cannot_see", name, outages, partial(_plug_unseen, name, diary, gaps, stretch))
     return alerts
+
+
+def blaming_relays(assessment: Assessment, switched_off: Mapping[str, Spans]) -> Assessment:
+    """The engine sees only that readings stop. A reader may know, by channel, when the plug was off."""
+    watched = [channel.name for channel in assessment.channels if channel.role in WATCHED_ROLES]
+
+    def explained(alert: Alert) -> Alert:
+        names = [alert.channel] if alert.channel else watched
+        off = [the_name(name) for name in names if switched_off.get(name, Spans()).contains(alert.raised_at)]
+        if alert.kind != "cannot_see" or not off:
+            return alert
+        cause = f"{spoken_list(off)} {'is' if len(off) == 1 else 'are'} switched off at the plug"
+        if len(off) < len(names):
+            cause = f"{_CAUSES['no readings']}, and {cause}"
+        return replace(alert, message=alert.message.replace(_CAUSES["no readings"], cause))
+
+    return replace(assessment, alerts=tuple(map(explained, assessment.alerts)))

@@ -29,6 +29,11 @@ def kind_of(name: str, stretch: Stretch) -> Kind:
     return stretch.settings.channel(name).kind or suggested_by(name)[1]
 
 
+def least_use(name: str, stretch: Stretch) -> float:
+    """The watts over standby that it takes to count as on; 0 if the settings give a level of their own."""
+    return 0 if stretch.settings.channel(name).on_watts else MANNERS[kind_of(name, stretch)].least
+
+
 def _roles(name: str, rhythm: Rhythm, standby: Floats, stretch: Stretch) -> Roles:
     chosen = stretch.settings.channel(name)
     return decide_roles(

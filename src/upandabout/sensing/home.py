@@ -11,7 +11,7 @@ from upandabout.model.readings import Readings, Series
 from upandabout.model.spans import FOREVER, Spans
 from upandabout.model.stretch import Stretch
 from upandabout.sensing import corroboration
-from upandabout.sensing.channel import is_mains, kind_of, sense_power, sense_switch_ons
+from upandabout.sensing.channel import is_mains, kind_of, least_use, sense_power, sense_switch_ons
 from upandabout.sensing.coverage import Trace, trace_channel
 from upandabout.sensing.frozen import find_frozen, without_stuck_readings
 from upandabout.sensing.heat import Heated, find_heat
@@ -73,7 +73,9 @@ def _with_newcomers(known: dict[str, ChannelMemory], readings: Readings) -> dict
 def _learn_rhythms(
     memories: dict[str, ChannelMemory], traces: dict[str, Trace], lists: dict[str, Times], stretch: Stretch
 ) -> dict[str, Rhythm]:
-    swings = {name: swings_in_power(trace, stretch) for name, trace in traces.items()}
+    swings = {
+        name: swings_in_power(trace, least_use(name, stretch), stretch) for name, trace in traces.items()
+    }
     swings |= {name: swings_in_switch_ons(times, stretch) for name, times in lists.items()}
     feed_moved = np.zeros(len(stretch.days), bool)
     for hours in swings.values():

@@ -49,15 +49,18 @@ def _hour_edges(stretch: Stretch) -> Times:
     return np.append(stretch.midnights[:-1, None] + lengths * np.arange(24) // 24, stretch.midnights[-1])
 
 
-def swings_in_power(trace: Trace, stretch: Stretch) -> Flags:
-    """[day, hour]: whether the power moved by about as much as switching on would move it."""
+def swings_in_power(trace: Trace, least_use: float, stretch: Stretch) -> Flags:
+    """[day, hour]: whether the power moved by about as much as switching on would move it.
+
+    Noise under `least_use` watts could never pass for a use, so it is no reason to distrust the channel.
+    """
     edges = trace.times.searchsorted(_hour_edges(stretch))
     filled = np.diff(edges) > 0
     first = edges[:-1][filled]
     high = np.maximum(np.maximum.reduceat(trace.watts, first), trace.watts[first - 1])
     low = np.minimum(np.minimum.reduceat(trace.watts, first), trace.watts[first - 1])
     swings = np.zeros(len(filled), bool)
-    swings[filled] = high - low >= np.maximum(_SWING_WATTS, _SWING_SHARE * high)
+    swings[filled] = high - low >= np.maximum(max(_SWING_WATTS, least_use), _SWING_SHARE * high)
     return swings.reshape(-1, 24)
 
 

@@ -44,10 +44,11 @@ def read_channel(
         pieces = [Series(piece.times, piece.watts) for piece in pieces]
     series = merged_series(feeds[0].place, pieces)
     for counter in counters:
-        log.leave_out(counter.name, "its energy counter, which only checks its watts", len(counter.times))
+        rows = counter.rows_in_file or len(counter.times)
+        log.leave_out(counter.name, "its energy counter, which only checks its watts", rows)
         series = without_stuck_power(series, counter, log)
     if any(basis != "in the file" for _, basis in found):
-        note_change_of_scale(feeds[0].name, series, settings.zone, log)
+        note_change_of_scale(feeds[0], series, settings.zone, log)
     return series, tuple(dict.fromkeys(Measure(described(feed), basis) for feed, basis in found))
 
 
@@ -62,8 +63,10 @@ def _joined(feeds: Sequence[Feed], is_one_home: bool, log: Log) -> Feed:
                 check_repeats(feed, rows, log)
     check_overlaps(feeds, pieces, is_one_home, log)
     rows = merged_series(feeds[0].place, pieces)
-    log.leave_out(name, "no value", absent)
-    log.leave_out(name, "a repeated time", sum(len(feed.times) for feed in feeds) - absent - len(rows.times))
+    if all(feed.rows_in_file is None for feed in feeds):
+        repeated = sum(len(feed.times) for feed in feeds) - absent - len(rows.times)
+        log.leave_out(name, "no value", absent)
+        log.leave_out(name, "a repeated time", repeated)
     return replace(feeds[0], times=rows.times, values=rows.watts)
 
 

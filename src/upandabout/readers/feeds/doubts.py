@@ -35,7 +35,8 @@ def without_stuck_power(series: Series, counter: Feed, log: Log) -> Series:
             seconds += int(end - start)
     if not seconds:
         return series
-    log.leave_out(counter.name, "stuck while its counter stood still", int(np.count_nonzero(~sound)))
+    rows = None if counter.rows_in_file else int(np.count_nonzero(~sound))
+    log.leave_out(counter.name, "stuck while its counter stood still", rows)
     log.notes.append(
         f"The watts of {quoted(counter.name)} were stuck for {spoken_duration(seconds)} while its energy "
         "counter stood still. That is a sensor fault, so it counts as unseen."
@@ -43,7 +44,7 @@ def without_stuck_power(series: Series, counter: Feed, log: Log) -> Series:
     return Series(series.times[sound], series.watts[sound], series.interval_s)
 
 
-def note_change_of_scale(name: str, series: Series, zone: dt.tzinfo, log: Log) -> None:
+def note_change_of_scale(feed: Feed, series: Series, zone: dt.tzinfo, log: Log) -> None:
     """Only a note: a kettle's 2.8 may as well be its standby light, and must not pass for a boil."""
     if not len(series.times) or series.times[-1] - series.times[0] > 20 * 366 * DAY:
         return
@@ -59,9 +60,14 @@ def note_change_of_scale(name: str, series: Series, zone: dt.tzinfo, log: Log) -
     for day in alike[(alike < large[0]) | (alike > large[-1])]:
         if np.quantile(days[day], 0.5, method="lower") < peaks[day] / 4:
             date = local_date(int(series.times[firsts[day] + days[day].argmax()]), zone)
+            cure = (
+                "give Home Assistant's database instead, which has each row's unit."
+                if feed.rows_in_file
+                else "put them in a file of their own, with (kW) in the header."
+            )
             log.notes.append(
-                f"The scale of {quoted(name)} seems to change: it peaks at {peaks[day]:.3g} on {date}, and "
-                f"near {usual * 1000:,.0f} on other days. If those are kW and W, the uses in kW are missed: "
-                "put them in a file of their own, with (kW) in the header."
+                f"The scale of {quoted(feed.name)} seems to change: it peaks at {peaks[day]:.3g} on {date}, "
+                f"and near {usual * 1000:,.0f} on other days. If those are kW and W, the uses in kW are "
+                f"missed: {cure}"
             )
             return

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from upandabout.model.arrays import Flags, Floats, Times, merged_times, no_times
+from upandabout.model.arrays import Flags, Floats, Ints, Times, merged_times, no_times
 from upandabout.model.clock import MINUTE
 from upandabout.model.spans import Spans
 from upandabout.readers.feeds.strays import require_span_within_limit
@@ -23,6 +23,9 @@ class Steps:
 
     def __len__(self) -> int:
         return len(self.times)
+
+    def __getitem__(self, rows: Flags | Ints | slice) -> "Steps":
+        return Steps(self.times[rows], self.values[rows])
 
     def at(self, moments: Times) -> Floats:
         if not len(self):

@@ -25,7 +25,7 @@ _LEAST_RUN = 20
 _MOST_PLATEAU_WATTS = 50
 _SWING_WATTS, _CYCLING_SHARE = 20, 0.6
 _PRIOR_WATTS = {"hot_drink": 2000.0, "meal": 1000.0}
-_INRUSH = 1.25
+_INRUSH, _UNBROKEN_SHARE = 1.25, 0.9
 _BRIEF, _JOINS_FROM = 10 * MINUTE, 20 * MINUTE
 _SAME_USE, _COUNTED_ONCE = 2 * MINUTE, 20 * MINUTE
 _GOLDEN = (5**0.5 - 1) / 2
@@ -123,7 +123,9 @@ def _running_watts(name: str, hours: Hours, busy_means: Floats, habits: _Habits)
     known = habits.running if habits.running >= busy[0] else np.nan
     likely = max(_PRIOR_WATTS.get(purpose_of(name) or "", 0), busy[1]) if np.isnan(known) else known
     high = np.where(np.isnan(hours.highs), likely, np.fmin(hours.highs, _INRUSH * known))
-    return np.asarray(np.maximum(high, hours.values))
+    # A lamp's level differs a little from day to day, which is no pause in the middle of the hour.
+    is_unbroken = np.isnan(hours.highs) & (hours.values >= _UNBROKEN_SHARE * high)
+    return np.where(is_unbroken, hours.values, np.maximum(high, hours.values))
 
 
 def _meeting(starts: Times, seconds: Ints, habits: _Habits) -> Flags:

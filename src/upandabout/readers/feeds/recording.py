@@ -67,10 +67,20 @@ def finished_recording(home: str, source: str, parts: Sequence[Part], settings: 
         tuple(dict.fromkeys(part.clock for part in parts if part.clock)),
         measures,
         _added_up([entry for log in logs for entry in log.set_aside]),
+        {name: rows for name, own in feeds.items() if (rows := _rows_in_file(own))},
     )
-    notes = tuple(dict.fromkeys(note for log in logs for note in log.notes))
+    cautions = tuple(dict.fromkeys(caution for log in logs for caution in log.cautions))
+    notes = (*dict.fromkeys(note for log in logs for note in log.notes), *cautions)
     hourly = {name: spans for part in parts for name, spans in part.hourly.items()}
-    return Recording(home, readings, max(last, span[1]), notes, account, hourly)
+    switched_off = {name: spans for part in parts for name, spans in part.switched_off.items()}
+    return Recording(home, readings, max(last, span[1]), notes, account, hourly, switched_off, cautions)
+
+
+def _rows_in_file(feeds: Sequence[Feed | LargeFeed]) -> int:
+    """0 unless only changes were written. A counter beside watts is set aside."""
+    plain = [feed for feed in feeds if isinstance(feed, Feed)]
+    read = [feed for feed in plain if feed.quantity == "power"] or plain
+    return sum(feed.rows_in_file or 0 for feed in read) if all(feed.rows_in_file for feed in read) else 0
 
 
 def _from_pools(source: str, parts: Sequence[Part], settings: Settings) -> list[Part]:

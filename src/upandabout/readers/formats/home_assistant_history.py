@@ -1,6 +1,7 @@
 """The CSV that Home Assistant's History page downloads: a row for each change, after hourly statistics."""
 
 import re
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -13,10 +14,22 @@ from upandabout.model.spans import Spans
 from upandabout.readers.feeds.held import Steps
 from upandabout.readers.feeds.strays import Calendar
 from upandabout.readers.formats.home_assistant.channels import joined_exports
-from upandabout.readers.formats.home_assistant.downtime import hours_without_rows, note_downtime, silences
-from upandabout.readers.formats.home_assistant.entities import MOST_ENTITIES, UNTELLING, Entity, understood
+from upandabout.readers.formats.home_assistant.downtime import (
+    hours_without_rows,
+    note_downtime,
+    reports_all_the_time,
+    silences,
+)
+from upandabout.readers.formats.home_assistant.entities import (
+    MOST_ENTITIES,
+    NO_VALUE,
+    UNTELLING,
+    Entity,
+    is_mains_channel,
+    understood,
+)
 from upandabout.readers.formats.home_assistant.histories import Export, History
-from upandabout.readers.formats.home_assistant.hourly_rows import Sorted, sorted_out
+from upandabout.readers.formats.home_assistant.hourly_rows import Measured, Sorted, sorted_out
 from upandabout.readers.names import Heading, channel_name
 from upandabout.readers.parts import Log, Part, Pooled
 from upandabout.readers.refusals import quoted, refusal
@@ -31,20 +44,30 @@ _CLIMATE_COLUMNS = (
 )
 _NO_STATE = ["unavailable", "unknown", ""]
 _FRACTION = re.compile(r":\d\d[.,]0*[1-9]")
+_CUT_STAMP = re.compile(r"\d[-\d]*(T[\d:.]*)?")
+_GROUPED_BILLIONS, _BILLION = r"^\s*-?\d{1,3}([.,]\d{3}){3,}\s*$", 1e9
+_MANGLED = "has lost its decimal point in a spreadsheet; give the original download, without saving it again"
 _SAMPLE, _MOST_NAMED = 50, 5
 
 Rows = Ints | slice
 """An entity's rows nearly always stand together, and are then never copied."""
 
 
+class _Found(NamedTuple):
+    entity: Entity
+    own: Sorted
+    rows_in_file: int
+
+
 def _read(table: Table, settings: Settings, part: Part) -> None:
     columns = {bare(column.name): column for column in table.columns}
     ids, states, stamps = (columns[name] for name in _COLUMNS)
+    _require_whole_last_line(table, stamps)
     rows_of = _rows_by_entity(table, ids)
     times = read_times(table, stamps, settings, part)
     first, last = _period(table.source, [times[rows] for rows in rows_of.values()], part.log)
 
-    found: dict[str, tuple[Entity, Sorted]] = {}
+    found: dict[str, _Found] = {}
     untelling = []
     for entity_id, rows in rows_of.items():
         entity = understood(entity_id, None, settings)
@@ -55,24 +78,42 @@ def _read(table: Table, settings: Settings, part: Part) -> None:
             untelling += [entity_id] * (entity.reason == UNTELLING and not _are_words(states[rows]))
         elif len(times[rows := _in_true_order(rows, times, stamps, first, last)]):
             if entity.kind == "switch":
-                found[entity_id] = entity, Sorted(Steps(times[rows], _on_or_off(states[rows])))
+                found[entity_id] = _Found(entity, Sorted(Steps(times[rows], _on_or_off(states[rows]))), 0)
             else:
                 own = Steps(times[rows], _numbers(table, states, rows))
-                found[entity_id] = entity, _with_hours_apart(own, stamps, rows, last)
+                _require_unmangled_means(table, states, rows, own)
+                absent = int(np.count_nonzero(np.isnan(own.values)))
+                part.log.leave_out(entity_id, NO_VALUE, absent)
+                apart = _with_hours_apart(own, stamps, rows, _measured(entity, settings), last)
+                found[entity_id] = _Found(entity, apart, len(own) - absent)
     _note_untelling(untelling, part.log)
 
-    note_downtime(down := silences(times, first, last), settings.zone, part.log)
-    end = max([last, *(own.hours.starts[-1] + HOUR for _, own in found.values() if not len(own.rows))])
-    has_hours = any(len(own.hours) for _, own in found.values())
+    part.pooled = Pooled(_export(table.source, found, times, first, last, settings, part.log), joined_exports)
+
+
+def _export(
+    source: str, found: dict[str, _Found], times: Times, first: int, last: int, settings: Settings, log: Log
+) -> Export:
+    parts = [own for _, own, _ in found.values()]
+    down = silences(times, first, last)
+    is_real = Spans.union(own.only_hours for own in parts).share_between(down.starts, down.ends) < 0.5
+    note_downtime(down := Spans(down.starts[is_real], down.ends[is_real]), settings.zone, log)
+    end = last + HOUR * any(last in own.hours.starts[-1:] for own in parts)
+    has_hours = any(len(own.hours) for own in parts)
     lost = hours_without_rows(times, first // HOUR * HOUR, last) if has_hours else Spans()
     histories = {}
-    for entity_id, (entity, (states_held, hours)) in found.items():
-        if len(states_held):
-            states_held = states_held.replaced(down.within(int(states_held.times[0]), last), Steps())
-        hours = hours[~lost.contains(hours.starts)]
-        place = f"{table.source}, {quoted(entity_id)}"
-        histories[entity_id] = History.until(last, entity, place, states_held, hours)
-    part.pooled = Pooled(Export(histories, int(end)), joined_exports)
+    for entity_id, (entity, (rows, hours, only_hours), in_file) in found.items():
+        place, hours = f"{source}, {quoted(entity_id)}", hours[~lost.contains(hours.starts)]
+        history = History.until(end, entity, place, rows, hours, in_file)
+        histories[entity_id] = history.unseen_in(down).without_rows_in(only_hours)
+    return Export(histories, end, first, down, reports_all_the_time(times, last))
+
+
+def _require_whole_last_line(table: Table, stamps: pl.Series) -> None:
+    """The rows that are lost with it would make their entities look idle."""
+    if len(stamps) > 1 and str(stamps[-2]).endswith("Z") and _CUT_STAMP.fullmatch(str(stamps[-1])):
+        problem = f"{quoted(stamps[-1])} is cut short, so the file's end is missing; download it again"
+        raise table.refusal_at(len(stamps) - 1, stamps, problem)
 
 
 def _rows_by_entity(table: Table, ids: pl.Series) -> dict[str, Rows]:
@@ -140,18 +181,37 @@ def _numbers(table: Table, states: pl.Series, rows: Rows) -> Floats:
         numbers = own.cast(pl.String).cast(pl.Float64, strict=False)
         if not numbers.has_nulls() or own.filter(numbers.is_null()).drop_nulls().is_in(_NO_STATE).all():
             return numbers.to_numpy()
-    return read_numbers(table.taken(_places(rows)), [own])[0]
+    table = table.taken(_places(rows))
+    if is_text(own):
+        table.reject(own.cast(pl.String).str.contains(_GROUPED_BILLIONS), own, _MANGLED)
+    return read_numbers(table, [own])[0]
 
 
-def _with_hours_apart(own: Steps, stamps: pl.Series, rows: Rows, last: int) -> Sorted:
+def _require_unmangled_means(table: Table, states: pl.Series, rows: Rows, own: Steps) -> None:
+    """Where a point groups digits, a spreadsheet takes a mean's many decimals for a huge whole number."""
+    huge = np.flatnonzero(own.values > _BILLION)
+    huge = huge[own.times[huge] % HOUR == 0]
+    if len(huge) and own.values[huge].max() > 1000 * _BILLION:  # More than any counter or error code.
+        row = int(_places(rows)[huge[0]])
+        raise table.refusal_at(row, states, f"{quoted(states[row])} {_MANGLED}")
+
+
+def _measured(entity: Entity, settings: Settings) -> Measured:
+    if entity.kind == "counter":
+        return "counter"
+    return "house" if is_mains_channel(entity.channel, settings) else "plug"
+
+
+def _with_hours_apart(own: Steps, stamps: pl.Series, rows: Rows, measured: Measured, last: int) -> Sorted:
     on_the_hour = np.flatnonzero(own.times // HOUR * HOUR == own.times)
     on_the_hour = on_the_hour[~np.isnan(own.values[on_the_hour])]
     if not len(on_the_hour):
         return Sorted(own)
     written = stamps[rows]
     exact = on_the_hour[[not _FRACTION.search(str(stamp)) for stamp in written.gather(on_the_hour)]]
-    is_precise = any(_FRACTION.search(str(stamp)) for stamp in written.tail(_SAMPLE))
-    return sorted_out(own, exact, is_precise, last)
+    others = np.delete(np.arange(len(own)), exact)[-_SAMPLE:]
+    is_precise = any(_FRACTION.search(str(stamp)) for stamp in written.gather(others))
+    return sorted_out(own, exact, is_precise, measured, last)
 
 
 def _note_untelling(entity_ids: list[str], log: Log) -> None:

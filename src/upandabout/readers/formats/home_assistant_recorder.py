@@ -4,6 +4,7 @@ import math
 import sqlite3
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -23,10 +24,16 @@ from upandabout.readers.formats.home_assistant.database import (
     opened_database,
     plain_tables,
 )
-from upandabout.readers.formats.home_assistant.downtime import note_downtime
-from upandabout.readers.formats.home_assistant.entities import MOST_ENTITIES, UNITS, Entity, understood
+from upandabout.readers.formats.home_assistant.downtime import note_downtime, silences
+from upandabout.readers.formats.home_assistant.entities import (
+    MOST_ENTITIES,
+    NO_VALUE,
+    UNITS,
+    Entity,
+    understood,
+)
 from upandabout.readers.formats.home_assistant.histories import Export, History
-from upandabout.readers.formats.home_assistant.recorder_tables import NEEDED, OPTIONAL, Recorder
+from upandabout.readers.formats.home_assistant.recorder_tables import TABLES, Recorder
 from upandabout.readers.parts import EPOCH_CLOCK, Log, Part, Pooled, Progress, Source
 from upandabout.readers.refusals import NotReadingsError, quoted, refusal, require_cells_within_limit
 
@@ -44,13 +51,14 @@ def sources(file: Path, head: bytes) -> list[Source] | None:
 
 
 def _recorder(file: Path, connection: sqlite3.Connection) -> Recorder:
-    tables = plain_tables(connection, NEEDED.keys() | OPTIONAL.keys())
-    if all(tables.get(name, set()) >= columns for name, columns in NEEDED.items()):
-        return Recorder(connection, tables)
+    tables = plain_tables(connection, set(TABLES))
     if tables.get("states", set()) >= {"entity_id", "state", "last_updated"} and "states_meta" not in tables:
         raise refusal(
             file, "is from a Home Assistant older than 2023.4; update it, or download the history as CSV"
         )
+    recorder = Recorder(connection, tables)
+    if recorder.has_states or (recorder.has_statistics and "states" not in tables):
+        return recorder
     raise refusal(
         file, "is a database, but not Home Assistant's recorder; give home-assistant_v2.db", NotReadingsError
     )
@@ -72,25 +80,25 @@ def _read(file: Path, settings: Settings, progress: Progress) -> Part:
             require_cells_within_limit(file, rows_read)
         first, end = _period(file, recorder, list(found.values()))
         down, histories = recorder.downtime().within(first, end), {}
+        compiled = [statistics[entity_id][0] for entity_id in wanted if entity_id in statistics]
+        silent = silences(recorder.moments_at_work(compiled, first, end), first, end)
         for entity_id, (rows, hours) in found.items():
             entity, unit = wanted[entity_id]
-            kept = (rows.times >= first) & (rows.times <= end)
-            rows = Steps(rows.times[kept], rows.values[kept])
+            rows = rows[(rows.times >= first) & (rows.times <= end)]
+            hours = hours[(hours.starts >= first) & (hours.starts < end)]
+            absent = int(np.count_nonzero(np.isnan(rows.values)))
+            part.log.leave_out(entity_id, NO_VALUE, absent)
+            in_file = len(rows) - absent + len(hours)
             if entity.kind == "power" and entity_id in statistics:
                 key, kept_in = statistics[entity_id]
                 steady = recorder.steady_before(key, int(rows.times.min(initial=end)))
                 steady = steady.scaled(_factor(kept_in, unit))
                 rows = Steps(np.append(steady.times, rows.times), np.append(steady.values, rows.values))
-            histories[entity_id] = History.until(
-                end,
-                entity,
-                f"{file}, {quoted(entity_id)}",
-                _without_downtime(rows, down),
-                hours[(hours.starts >= first) & (hours.starts < end)],
-                UNITS[unit][1] if unit in UNITS else None,
-            )
+            place, scale = f"{file}, {quoted(entity_id)}", UNITS[unit][1] if unit in UNITS else None
+            history = History.until(end, entity, place, _without_downtime(rows, down), hours, in_file)
+            histories[entity_id] = replace(history.unseen_in(silent), scale=scale)
         is_running = any(math.isnan(stop) for _, stop, _ in recorder.runs()[-1:])
-    note_downtime(down, settings.zone, part.log)
+    note_downtime(down | silent, settings.zone, part.log)
     if is_running and may_lack_rows(file):
         part.log.notes.append(
             f"{quoted(file.name)} was copied while in use, without its -wal file, which has the newest rows."

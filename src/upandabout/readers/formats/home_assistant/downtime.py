@@ -8,16 +8,18 @@ from upandabout.model.arrays import Times
 from upandabout.model.clock import DAY, HOUR, MINUTE
 from upandabout.model.phrases import spoken_count, spoken_duration, spoken_moment
 from upandabout.model.spans import Spans
+from upandabout.readers.feeds.held import Steps
 from upandabout.readers.parts import Log
 
 _LONGEST_LULL, _LEAST_SILENCE, _LULLS = 45 * MINUTE, 30 * MINUTE, 4
 _LEAST_DAYS = 3
 _NEARLY_ALL, _MOST_IDLE_HOURS = 0.98, 36
 _WORTH_A_NOTE = 15 * MINUTE
+_LONGEST_RECONNECTING = 30 * MINUTE
 
 
 def silences(times: Times, first: int, last: int) -> Spans:
-    """From all the rows of a download. Only one that has rows all night, from a fridge say, can show any."""
+    """From all the rows of an export. Only one that has rows all night, from a fridge say, can show any."""
     start = first // DAY * DAY
     minutes = (times - start) // MINUTE
     heard = np.zeros((last - start) // MINUTE + 3, bool)
@@ -43,6 +45,28 @@ def hours_without_rows(times: Times, first: int, last: int) -> Spans:
     is_chatty = len(heard) >= _LEAST_DAYS * 24 and np.mean(pauses == 1) > _NEARLY_ALL
     long = np.flatnonzero(pauses > (2 if is_chatty else _MOST_IDLE_HOURS))
     return Spans.of(first + (heard[long] + 1) * HOUR, first + heard[long + 1] * HOUR)
+
+
+def reports_all_the_time(times: Times, last: int) -> bool:
+    """Whether nearly every hour of its last day has a row."""
+    hours_before = (last - times[(times > last - DAY) & (times <= last)]) // HOUR
+    return bool(np.count_nonzero(np.bincount(hours_before)) >= 22)
+
+
+def without_reconnection_zeros(rows: Steps) -> Steps:
+    """A plug that comes back may say 0 until it has measured again. Nobody switched it off and on."""
+    is_absent = np.isnan(rows.values)
+    if not is_absent[:-1].any():
+        return rows
+    edges = np.flatnonzero(np.diff(is_absent | (rows.values == 0), prepend=False, append=False))
+    firsts, afters = edges[::2], edges[1::2]
+    lapsed = is_absent[firsts] & (firsts > 0) & (afters < len(rows))
+    firsts, afters = firsts[lapsed], afters[lapsed]
+    ratios = rows.values[afters] / rows.values[firsts - 1]
+    at_zero = rows.spans(rows.values == 0).seconds_between(rows.times[firsts], rows.times[afters])
+    resumed = (ratios > 0.5) & (ratios < 2) & (at_zero <= _LONGEST_RECONNECTING)
+    is_false = Spans(firsts[resumed], afters[resumed]).contains(np.arange(len(rows)))
+    return Steps(rows.times, np.where(is_false, np.nan, rows.values))
 
 
 def note_downtime(down: Spans, zone: dt.tzinfo, log: Log) -> None:

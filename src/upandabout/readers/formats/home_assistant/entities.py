@@ -22,6 +22,7 @@ UNITS: dict[str, tuple[Kind, float]] = {
 """With the watts or watt-hours in each."""
 MOST_ENTITIES = 30_000
 UNTELLING = "nothing says that it is power"
+NO_VALUE = "unavailable or unknown"
 
 _LONGEST_ID = 255
 _PERIOD = "today|today_s|daily|day|weekly|week|monthly|month|this_month_s|yearly|year"
@@ -31,7 +32,7 @@ _COUNTER = re.compile(
     rf"(?:_(?:total|{_PERIOD}|consumption|consumed|import|usage|used|meter|kwh))*"
 )
 _POWER = re.compile(
-    r"(?:(.*?)_)??(?:(?:energy_|current_|active_|load_|total_active_)?power|current_consumption"
+    r"(?:(.*?)_)??(?:(?:energy_|current_|active_|load_|total_active_)?power|current_(?:consumption|demand)"
     r"|instantaneous_demand|electric_consumption_w|(?:electricity_)?currently_delivered|watts?|wattage|k?w"
     r"|(?:derzeitige_|aktuelle_|wirk)?leistung|(?:huidig_|actief_)?vermogen|puissance|potencia|potenza|effekt)"
     r"(?:_(?:consumption|usage|import|now|active|k?w|watts?))*"
@@ -42,6 +43,7 @@ _COPY = re.compile(r"_\d+$")
 _DEVICE_PART = re.compile(r"_(switch_0|electrical_measurement|smartenergy_metering)$")
 _PLUG = re.compile(r"(.*_)?\w*(plug|socket|outlet|steckdose|stekker|prise|fridge|freezer)(_[a-z]?\d*)?")
 _METER_WORDS = re.compile(r"(?<![a-z0-9])(p1|dsmr(_reading)?|glow|linky|home|main|huis|haus)(?![a-z0-9])")
+_METER_MAKES = re.compile(r"octopus_energy_electricity_|shelly_?(pro_?)?3em|tibber_pulse")
 
 # In order, and looked for even where the unit is watts.
 _NOT_USE = {
@@ -100,8 +102,13 @@ def understood(entity_id: str, unit: str | None, settings: Settings) -> Entity:
         return Entity("other", reason=reason)
     if kind == "other":
         return _without_telling_name(name, settings)
-    channel = stem if is_chosen else _channel(stem, name)
+    channel = stem if is_chosen else MAINS if _METER_MAKES.match(stem) else _channel(stem, name)
     return Entity(kind, channel, share)
+
+
+def is_mains_channel(name: str, settings: Settings) -> bool:
+    role = settings.channel(name).role
+    return role == "mains" or (role is None and names_whole_house(name))
 
 
 def names_a_plug(name: str) -> bool:

@@ -25,17 +25,32 @@ class History:
     exported: Spans
     """The time that the rows speak for, if only to say that it was not seen."""
     hours: Hours
+    rows_in_file: int
+    """States and statistics that have a value."""
     scale: float | None = None
     """The watts or watt-hours in one unit, if known."""
 
     @classmethod
     def until(
-        cls, end: int, entity: Entity, place: str, rows: Steps, hours: Hours, scale: float | None = None
+        cls, end: int, entity: Entity, place: str, rows: Steps, hours: Hours, rows_in_file: int = 0
     ) -> "History":
         if not len(rows):
-            return cls(entity, place, rows, Spans(), hours, scale)
+            return cls(entity, place, rows, Spans(), hours, rows_in_file)
         closed = Steps(np.append(rows.times, end + 1), np.append(rows.values, np.nan))
-        return cls(entity, place, closed, Spans.of(rows.times[0], end + 1), hours, scale)
+        return cls(entity, place, closed, Spans.of(rows.times[0], end + 1), hours, rows_in_file)
+
+    def unseen_in(self, spans: Spans) -> "History":
+        return replace(self, rows=self.rows.replaced(spans & self.exported, Steps()))
+
+    def without_rows_in(self, spans: Spans) -> "History":
+        return replace(self.unseen_in(spans), exported=self.exported - spans)
+
+    def prolonged(self, end: int, until: int) -> "History":
+        """The state that stood at the export's `end` holds on."""
+        if not self.exported.contains(end):
+            return self
+        rows = Steps(np.append(self.rows.times[:-1], until + 1), self.rows.values)
+        return replace(self, rows=rows, exported=self.exported | Spans.of(end, until + 1))
 
     @property
     def last_seen(self) -> int:
@@ -54,11 +69,15 @@ class Export(NamedTuple):
 
     histories: dict[str, History]
     end: int
+    download_start: int | None = None
+    down: Spans = Spans()
+    shows_its_end: bool = True
+    """A download in which nothing reports all the time ends with a use, however much later it was made."""
 
 
 def joined(histories: Sequence[History]) -> History:
     """One entity's, in one unit. Rows are worth more than statistics, whichever file they come from."""
-    whole, *others = sorted(histories, key=lambda one: int(one.exported.starts.sum()))
+    whole, *others = sorted(histories, key=lambda one: int(one.exported.starts[:1].sum()))
     for other in others:
         _require_agreement(whole, other)
         whole = replace(
@@ -66,6 +85,7 @@ def joined(histories: Sequence[History]) -> History:
             rows=whole.rows.replaced(other.exported - whole.exported, other.rows),
             exported=whole.exported | other.exported,
             hours=joined_hours([whole.hours, other.hours]),
+            rows_in_file=whole.rows_in_file + other.rows_in_file,
         )
     return whole
 
@@ -78,7 +98,8 @@ def total(histories: Sequence[History]) -> History:
     parts = [one.in_units_of(first.scale or 1) for one in histories]
     exported = ~Spans.union(~one.exported for one in parts)
     rows = Steps().replaced(exported, summed([one.rows for one in parts]))
-    return replace(first, rows=rows, exported=exported, hours=summed_hours([one.hours for one in parts]))
+    hours, in_file = summed_hours([one.hours for one in parts]), sum(one.rows_in_file for one in parts)
+    return replace(first, rows=rows, exported=exported, hours=hours, rows_in_file=in_file)
 
 
 def _require_agreement(one: History, other: History) -> None:

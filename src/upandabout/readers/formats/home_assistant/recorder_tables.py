@@ -1,8 +1,8 @@
-"""The queries on the recorder's tables. Each goes by one of its indexes, to the rows of one entity."""
+"""The queries on the recorder's tables. Each goes by one of its indexes, to the few rows that it needs."""
 
 import json
 import sqlite3
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cache
 from itertools import pairwise
@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from upandabout.model.arrays import Floats
+from upandabout.model.arrays import Floats, Times
 from upandabout.model.clock import HOUR, MINUTE
 from upandabout.model.spans import Spans
 from upandabout.readers.feeds.held import Steps
@@ -20,11 +20,9 @@ from upandabout.readers.feeds.strays import EARLIEST, LATEST
 from upandabout.readers.formats.home_assistant.entities import MOST_ENTITIES
 
 _STATISTICS = {"metadata_id", "start_ts", "mean", "min", "max", "state"}
-NEEDED = {
+TABLES = {
     "states": {"metadata_id", "state", "last_updated_ts", "attributes_id"},
     "states_meta": {"metadata_id", "entity_id"},
-}
-OPTIONAL = {
     "state_attributes": {"attributes_id", "shared_attrs"},
     "statistics_meta": {"id", "statistic_id", "unit_of_measurement"},
     "statistics": _STATISTICS,
@@ -36,12 +34,22 @@ _COMPILED_WITHIN = 20 * MINUTE
 _AS_NUMBER = "CASE WHEN state GLOB '*[0-9]' AND state NOT GLOB '*[^-+.0-9eE]*' THEN CAST(state AS REAL) END"
 _AS_SWITCH = "CASE state WHEN 'on' THEN 1 WHEN 'off' THEN 0 END"
 _IN_OUR_TIMES = f"BETWEEN {EARLIEST} AND {LATEST}"
+_TIME_INDEX = "SELECT 1 FROM sqlite_master WHERE type = 'index' AND name = 'ix_states_last_updated_ts'"
+_ALL_MINUTES = """SELECT DISTINCT CAST(last_updated_ts AS INTEGER) / 60 * 60 FROM states
+    WHERE last_updated_ts BETWEEN ? AND ?"""
+_HOPS_BY_MINUTE = """WITH RECURSIVE hop(at) AS (
+        SELECT min(last_updated_ts) FROM states WHERE last_updated_ts >= ?1
+        UNION ALL SELECT (SELECT min(last_updated_ts) FROM states WHERE last_updated_ts >= at + 60)
+        FROM hop WHERE at <= ?2
+    ) SELECT CAST(at AS REAL) FROM hop"""
 
 
 class Recorder:
     def __init__(self, connection: sqlite3.Connection, tables: Mapping[str, set[str]]) -> None:
         self._execute = connection.execute
-        self._tables = {name: own for name, own in tables.items() if own >= (NEEDED | OPTIONAL)[name]}
+        self._tables = {name: own for name, own in tables.items() if own >= TABLES[name]}
+        self.has_states = self._tables.keys() >= {"states", "states_meta"}
+        self.has_statistics = self._tables.keys() >= {"statistics", "statistics_meta"}
         self.unit_in = cache(self._unit_in)
 
     def _floats(self, query: str, *values: object) -> NDArray[Any]:
@@ -52,6 +60,8 @@ class Recorder:
 
     def entities(self) -> dict[str, object]:
         """Each one's key."""
+        if not self.has_states:
+            return {}
         query = "SELECT CAST(entity_id AS TEXT), metadata_id FROM states_meta WHERE entity_id > '' LIMIT ?"
         return dict(self._execute(query, [MOST_ENTITIES + 1]))
 
@@ -80,6 +90,8 @@ class Recorder:
 
     def states(self, key: object, is_switch: bool) -> tuple[Steps, Floats]:
         """And the key of each row's attributes."""
+        if key is None:
+            return Steps(), np.zeros(0)
         times, values, attributes = self._floats(
             f"""SELECT CAST(last_updated_ts AS REAL), {_AS_SWITCH if is_switch else _AS_NUMBER},
                 CAST(coalesce(attributes_id, 0) AS INTEGER)
@@ -132,7 +144,7 @@ class Recorder:
     def last_written(self, before: float = LATEST) -> int:
         """By any entity, or 0."""
         query = "SELECT CAST(max(last_updated_ts) AS REAL) FROM states WHERE last_updated_ts < ?"
-        moments = [self._floats(query, before)]
+        moments = [self._floats(query, before) if self.has_states else np.zeros(0)]
         for table, seconds in (("statistics_short_term", _SHORT_TERM), ("statistics", HOUR)):
             if table in self._tables:
                 in_time = (
@@ -143,6 +155,18 @@ class Recorder:
                 moments.append(self._floats(query, before))
         found = np.concatenate(moments, axis=None)
         return int(found[(found >= EARLIEST) & (found <= before)].max(initial=0))
+
+    def moments_at_work(self, statistics: Iterable[object], first: int, last: int) -> Times:
+        """One in each minute that has a state of any entity, and when these statistics were written."""
+        found = [np.zeros(0)]
+        if self.has_states:
+            is_indexed = self._execute(_TIME_INDEX).fetchone()
+            found.append(self._floats(_HOPS_BY_MINUTE if is_indexed else _ALL_MINUTES, first, last)[0])
+        for key in statistics:
+            periods, written_after = self._statistics("statistics_short_term", key, False)
+            found.append(periods.starts + written_after)
+        moments = np.concatenate(found)
+        return moments[(moments >= first) & (moments <= last)].astype(np.int64)
 
     def runs(self) -> list[tuple[float, float, bool]]:
         """Each start, its end or NaN, and whether it crashed. A crashed run is said to end at the restart."""

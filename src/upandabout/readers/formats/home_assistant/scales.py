@@ -10,6 +10,7 @@ from upandabout.model.clock import DAY, HOUR, MINUTE
 from upandabout.model.settings import Settings
 from upandabout.readers.formats.home_assistant.entities import UNITS
 from upandabout.readers.formats.home_assistant.histories import History
+from upandabout.readers.formats.home_assistant.unit_change import all_in_watts
 from upandabout.readers.parts import Log
 from upandabout.readers.refusals import quoted, refusal
 
@@ -31,13 +32,15 @@ def with_scale(
             return replace(history, scale=UNITS[unit][1]), "by your settings"
     if history.entity.kind == "counter":
         return replace(history, scale=_counter_scale(history, is_mains)), "assumed"
+    if not is_mains:
+        history = all_in_watts(name, history, settings.zone, log)
     return replace(history, scale=_power_scale(name, history, counter, is_mains, log)), "assumed"
 
 
 def _counter_scale(history: History, is_mains: bool) -> float:
     """Home Assistant shows nearly all in kWh. In Wh, they would seem to use too much, or in whole kWh."""
     totals = history.rows.values if len(history.rows) > len(history.hours) else history.hours.values
-    rises = np.diff(totals[~np.isnan(totals)])
+    rises = np.diff(totals[totals > 0])  # A passing zero is no rise of the whole total.
     rises = rises[rises > 0]
     if not len(rises):
         return 1e3

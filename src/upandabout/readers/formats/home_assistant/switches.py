@@ -1,12 +1,10 @@
 """A plug whose relay is off reads 0 W whatever anyone does."""
 
 import datetime as dt
-from dataclasses import replace
 
 from upandabout.model.clock import HOUR
 from upandabout.model.phrases import spoken_count, spoken_duration, spoken_moment
 from upandabout.model.spans import Spans
-from upandabout.readers.feeds.held import Steps
 from upandabout.readers.formats.home_assistant.histories import History
 from upandabout.readers.parts import Log
 from upandabout.readers.refusals import quoted
@@ -18,12 +16,16 @@ _OFTEN = 3
 def without_time_switched_off(
     name: str, power: History, switch: History, zone: dt.tzinfo, log: Log
 ) -> History:
-    """Long spells count as unseen, unless the relay is how the appliance is worked, as with many a lamp."""
+    return power.unseen_in(time_switched_off(name, power, switch, zone, log))
+
+
+def time_switched_off(name: str, power: History, switch: History, zone: dt.tzinfo, log: Log) -> Spans:
+    """The long spells, which count as unseen; none if the relay is how the appliance is worked."""
     off = switch.rows.spans(switch.rows.values == 0)
     end = switch.exported.ends.max(initial=0)
     told = (off.ends - off.starts >= _LONG) | (off.ends == end)
     if not told.any():
-        return power
+        return Spans()
     spells = Spans(off.starts[told], off.ends[told])
     since, until = list(spells)[-1]
     length = "until the readings end" if until == end else f"for {spoken_duration(until - since)}"
@@ -32,9 +34,10 @@ def without_time_switched_off(
     drawing = power.rows.spans(power.rows.values > 0)
     # A switch that is off while power flows is not this plug's relay.
     if drawing.share_between(spells.starts, spells.ends).mean() > 0.5:
-        return power
+        return Spans()
     if len(spells) >= _OFTEN:
         log.notes.append(f"{note} As that is common here, it counts as not used.")
-        return power
-    log.notes.append(f"{note} It could show nobody then, so that counts as unseen.")
-    return replace(power, rows=power.rows.replaced(spells & power.exported, Steps()))
+        return Spans()
+    told_in = log.cautions if until == end else log.notes
+    told_in.append(f"{note} It could show nobody then, so that counts as unseen.")
+    return spells
