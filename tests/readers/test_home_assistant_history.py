@@ -6,6 +6,7 @@ import pytest
 
 import upandabout
 from upandabout.model.errors import InputError
+from upandabout.report.verdict import verdict_on
 
 HEADER = "entity_id,state,last_changed\n"
 START = dt.datetime(2026, 1, 5, tzinfo=dt.UTC)
@@ -103,6 +104,9 @@ def test_of_two_states_in_a_second_the_later_lasts(write, order):
         ("p1_meter_active_power", "mains"),
         ("power_consumption", "mains"),
         ("house_power", "mains"),
+        ("octopus_energy_electricity_21l_123_current_demand", "mains"),
+        ("shellypro3em_abc_total_active_power", "mains"),
+        ("tibber_pulse_mum_power", "mains"),
     ],
 )
 def test_channel_names(read, entity, channel):
@@ -266,3 +270,121 @@ def test_damaged_files_are_read_or_refused(read):
         except InputError:
             outcomes.add("refused")
     assert outcomes == {True, "refused"}
+
+
+def test_a_file_that_is_cut_short_in_a_stamp(refused):
+    for kept in (10, 15, 19):
+        assert "cut short" in refused(HEADER + boils()[: kept - 25])
+
+
+@pytest.mark.parametrize(
+    ("mean", "idle"),
+    [
+        ("9.445.582.124.733.920", "0"),
+        ("9.445.582.124.733.920", "0.0"),
+        ("9,44558E+15", "0"),
+        ("9445582124733920", "0.0"),
+    ],
+)
+def test_means_that_a_spreadsheet_took_for_whole_numbers(refused, mean, idle):
+    means = [f"{KETTLE};{state};2026-01-04T0{at}:00:00.000Z\n" for at, state in enumerate([idle, mean, idle])]
+    message = refused((HEADER + boils()).replace(",", ";").replace("\n", "\n" + "".join(means), 1))
+    assert all(words in message for words in ("line 3", "spreadsheet", "original download"))
+
+
+def test_a_plug_that_was_never_available(refused):
+    assert "only as unavailable" in refused(HEADER + lines(KETTLE, (0, "unavailable")))
+
+
+@pytest.mark.parametrize(
+    ("after", "signs"),
+    [
+        ([(14, "unavailable"), (14.02, 0), (14.19, 40)], 1),
+        ([(14, "unavailable"), (14.4, "unknown"), (14.5, 0), (14.7, 41)], 1),
+        ([(14, "unavailable"), (14.02, 0), (16, 40)], 2),
+        ([(14.02, 0), (14.19, 40)], 2),
+    ],
+)
+def test_the_zero_of_a_plug_that_reconnects_is_no_switching(write, after, signs):
+    lamp = lines("sensor.lamp_power", *((hour + 24, w) for hour, w in [(-24, 0), (9, 40), *after, (20, 0)]))
+    found = upandabout.assess(write(HEADER + boils() + lamp), "UTC").uses
+    assert len(found.filter(appliance="lamp", sign_of_life=True)) == signs
+
+
+def test_the_verdict_says_that_a_download_ends_with_the_last_change(write, tmp_path):
+    path = write(HEADER + boils())
+    upandabout.assess(path, "UTC").write_report(tmp_path / "page.html")
+    assert "wrote nothing after 07:02 on Wednesday 7 January" in (tmp_path / "page.html").read_text()
+    verdict = verdict_on(upandabout.assess(path, "UTC").assessment, int(START.timestamp()) + 10**6)
+    assert "writes only changes" in verdict.cautions[0]
+    voltage = lines("sensor.kettle_voltage", *((step / 2, 230 + step % 2) for step in range(120)))
+    assert not upandabout.assess(write(HEADER + boils() + voltage), "UTC").assessment.cautions
+
+
+def test_a_download_that_ends_with_the_plug_unavailable(write):
+    found = upandabout.assess(write(HEADER + boils() + lines(KETTLE, (57, "unavailable"))), "UTC")
+    assert found.standing.situation == "cannot_see"
+    assert found.assessment.cautions == ("'kettle' has been unavailable since 09:00 on Wednesday 7 January.",)
+
+
+@pytest.mark.parametrize(
+    ("days", "situation"), [(range(6), "no_activity"), (range(1, 6), "cannot_see"), (range(20), "cannot_see")]
+)
+def test_downloads_that_begin_together_end_together(write, days, situation):
+    write(HEADER + boils(), "ann/history.csv")
+    fridge = ((step / 2, step % 2 * 80) for step in range(48 * days.start, 48 * days.stop))
+    folder = write(HEADER + lines("sensor.fridge_power", *fridge), "ann/history (1).csv").parent
+    assert upandabout.assess(folder, "UTC").standing.situation == situation
+
+
+@pytest.mark.parametrize(("before", "after"), [(2900, 2.9), (2.9, 2900)])
+def test_a_change_of_unit(write, read, before, after):
+    path = write(HEADER + boils(watts=before) + boils(days=range(3, 6), watts=after))
+    assert [use[1:] for use in uses(path)] == [(f"{day:02} 07:00", 120) for day in range(5, 11)]
+    assert "Read 'kettle' as kW" in " ".join(read(path).notes)
+
+
+@pytest.mark.parametrize(
+    "light",
+    [
+        [(24 * day + 12 + on, 2.9 * (not on)) for day in (3, 4, 5) for on in (0, 1)],
+        [(24 * day + 12 + on / 30, 2.9 * (not on)) for day in (1, 3, 4, 5) for on in (0, 1)],
+        [(84, 2.9), (84.03, 0)],
+    ],
+    ids=["for longer than a boil", "among the boils too", "once"],
+)
+def test_a_standby_light_is_no_change_of_unit(write, read, light):
+    path = write(HEADER + boils(watts=2900) + lines(KETTLE, *light))
+    assert uses(path) == THREE_BOILS
+    assert "give Home Assistant's database" in " ".join(read(path).notes)
+
+
+def test_a_channel_that_looks_like_the_whole_house(write, read):
+    house = lines(
+        "sensor.shellyem_channel_1_power", *((at, 3000 if at == 7 else 90 + at) for at in range(30))
+    )
+    assert 'role = "mains" under [channels.shellyem_channel_1]' in " ".join(read(HEADER + house).notes)
+    assert "mains" not in " ".join(read(HEADER + boils("sensor.blue_power")).notes)
+
+
+def test_inspect_counts_the_file_s_rows(write):
+    found = upandabout.inspect(write(HEADER + boils() + lines(KETTLE, (20, "unavailable"), (21, 0))), "UTC")
+    assert [(one.readings, one.step_s, one.on_change) for one in found.channels] == [(8, None, True)]
+    assert list(found.set_aside) == [(KETTLE, "unavailable or unknown", 1)]
+
+
+@pytest.mark.parametrize(("swing", "role"), [(6, "hand-operated"), (80, "automatic")])
+def test_noisy_standby_is_not_cycling(write, swing, role):
+    noise = lines(KETTLE, *((step / 3 + 0.1, 1 + swing * (step % 2)) for step in range(3 * 72)))
+    assert upandabout.assess(write(HEADER + boils() + noise), "UTC").channels["role"].item() == role
+
+
+def test_the_alert_blames_the_relay(write):
+    path = write(HEADER + boils() + lines("switch.kettle", (0, "on"), (32, "off"), (40, "on")))
+    alerts = upandabout.assess(path, "UTC").alerts.filter(kind="cannot_see")
+    assert "the kettle is switched off at the plug" in alerts["message"][0]
+
+
+def test_a_passing_zero_does_not_make_a_counter_watt_hours(read):
+    rows = lines("sensor.kettle_energy", (7, 50), (7.5, "unavailable"), (8, 0), (8.5, 50.1))
+    assert "kWh for kettle" in " ".join(read(HEADER + rows).notes)

@@ -258,3 +258,21 @@ def test_values_of_the_wrong_type(database):
         INSERT INTO recorder_runs VALUES (1, 'then', 5, 'no')"""
     )
     assert database.uses() == [(7, 180)]
+
+
+@pytest.mark.parametrize("script", ["", "DROP INDEX ix_states_last_updated_ts"])
+def test_downtime_that_no_run_shows(database, script):
+    hours = [step / 12 for step in range(4 * 288) if not 80 * 12 < step < 90 * 12]
+    database.states("sensor.hall_temperature", "°C", *((hour, 19 + hour % 2) for hour in hours))
+    database.run(script)
+    assert database.unseen() == [(80, 90)]
+    steady = [(step / 12, (step + 1.03) / 12, 0, 0, 0, None) for step in range(80 * 12, 90 * 12)]
+    database.statistics(KETTLE, "W", steady, "statistics_short_term")
+    assert database.unseen() == []
+
+
+def test_statistics_without_tables_of_states(database):
+    hours = [(at, at + 1, *((100, 0, 3000) if at == 7 else (0, 0, 0)), None) for at in range(12)]
+    database.statistics(KETTLE, "W", hours)
+    database.run("DROP TABLE states; DROP TABLE states_meta; DROP TABLE state_attributes")
+    assert database.uses() == [(7, HOUR)]

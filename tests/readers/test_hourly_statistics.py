@@ -149,3 +149,55 @@ def test_the_layout_keeps_each_hour_s_energy():
 )
 def test_standby_is_no_use(means):
     assert np.nanmax(layout("microwave", means).values) == pytest.approx(max(means), abs=0.01)
+
+
+def download(write, rows, entity="kettle"):
+    """Rows of seconds from the start, and watts."""
+    stamps = ((START + dt.timedelta(seconds=at)).isoformat(timespec="milliseconds") for at, _ in rows)
+    lines = (f"sensor.{entity}_power,{w},{at[:-6]}Z\n" for at, (_, w) in zip(stamps, rows, strict=True))
+    return write("entity_id,state,last_changed\n" + "".join(lines))
+
+
+def boils(days, late=0.0):
+    return [(86400 * day + 7 * 3600 + late + on, 3000 * (not on)) for day in days for on in (0, 120)]
+
+
+@pytest.mark.parametrize("late", [0, 1800.211])
+def test_means_with_the_idle_hours_left_out(write, late):
+    means = [(86400 * day + 7 * 3600, 100) for day in range(18)]
+    found = assessed(download(write, means + boils(range(18, 28), late)))
+    assert found.uses["hourly"].to_list() == found.days["hourly"].to_list() == [True] * 18 + [False] * 10
+    assert found.days["status"].to_list()[14:] == ["usual"] * 14
+    assert found.alerts["raised_at"].max() < START + dt.timedelta(days=2)
+    assert found.gaps.is_empty()
+
+
+def test_a_lone_mean_speaks_for_its_hour_only(write):
+    found = assessed(download(write, [(7 * 3600, 96.41666666666667), *boils([10], 4.211)]))
+    assert found.uses["hourly"].to_list() == [True, False]
+    assert (found.gaps["end"] - found.gaps["start"]).dt.total_hours().to_list() == [238]
+
+
+def test_the_hours_before_the_first_state_are_idle(write):
+    means = [(3600 * hour, 100 * (hour % 24 == 7)) for hour in range(72)]
+    found = assessed(download(write, means + boils([3, 4], 4.211)))
+    assert (len(found.uses), len(found.gaps)) == (5, 0)
+
+
+def test_downloads_pasted_into_one_file(tmp_path, write):
+    watts = home(30, kettle=KETTLE, fridge=lambda minute, day: 90 * (minute % 48 < 17))
+    first, second = (
+        write_history_csv(watts[start * MINUTES_A_DAY : end * MINUTES_A_DAY], tmp_path, 5).read_text()
+        for start, end in ((0, 15), (12, 30))
+    )
+    found = assessed(write(first + second.partition("\n")[2]))
+    hourly = found.uses.filter(appliance="kettle")["hourly"].to_list()
+    assert hourly == [True] * 30 + [False] * 15 + [True] * 30 + [False] * 15
+    assert found.alerts.is_empty()
+    assert "recorded nothing" not in " ".join(found.notes)
+
+
+def test_a_lamp_s_evening_is_one_use(tmp_path):
+    lamp = lambda minute, day: on(9 + day % 3 * 0.2, 240, 18 * 60 + 10)(minute, day)  # noqa: E731
+    found = assessed(write_history_csv(home(20, kettle=KETTLE, lamp=lamp), tmp_path, raw_days=5))
+    assert found.uses.filter(appliance="lamp")["start"].dt.day().to_list() == list(range(6, 25))

@@ -58,6 +58,7 @@ def laid_out(name: str, hours: Hours, rows: Steps) -> Steps:
         has_high, (seconds > 0) & (high - low >= _LEAST_EXCESS_WATTS), stands_out & (seconds >= _LEAST_RUN)
     )
     seconds *= active
+    throughout |= ~has_high & (hours.values >= _UNBROKEN_SHARE * habits.running)
     meet = _meeting(hours.starts, np.where(throughout, HOUR, seconds), habits) & (not cycles)
     runs = _placed(name, hours.starts, seconds, meet, np.inf if cycles else habits.twice_from)
     resting = _hour_by_hour(hours, np.where(active, low, hours.values))

@@ -30,6 +30,8 @@ def sorted_out(all_rows: Steps, on_the_hour: Ints, is_precise: bool, measured: M
     is_mean = np.zeros(len(all_rows), bool)
     if is_precise:
         is_mean[on_the_hour] = True
+        lone = np.flatnonzero(is_mean & np.append(False, ~is_mean[:-1]) & np.append(~is_mean[1:], True))
+        is_mean[lone] = ~_are_like(all_rows.values[lone], all_rows.values[~is_mean])
         if _ends_in_standing_state(all_rows, leading):
             is_mean[:leading] = False
             all_rows, is_mean = all_rows[leading - 1 :], is_mean[leading - 1 :]
