@@ -147,7 +147,7 @@ def test_a_real_spell_after_a_long_break_is_kept(read):
         ([46037, 46038], ["no time of day"]),
         (["2026-01-15 07:30 IST"], ["not a date"]),
         (["2026-01-15 24:30"], ["not a date"]),
-        (["26-01-15 07:30", "26-01-16 07:30"], ["year first or last"]),
+        (["26-01-15 07:30", "26-01-15 07:31"], ["year first or last"]),
         ([T, T, "1.76846E+09"], ["line 4", "rounded"]),
         (["1.76846E+09"], ["line 2", "not a date"]),
         (["1970-01-01T00:00:09Z"], ["clock"]),

@@ -20,7 +20,8 @@ _REGISTER = (
 )
 
 ENERGY = re.compile(
-    rf"kw[\W_]?h(?![a-z])|(?<![a-z])m?wh(?![a-z])|watt.?hour|energy(?!.?sav)|[eé]nerg(i|ie|[ií]a)(?![a-z])|{_USE}"
+    rf"kw[\W_]?h(?![a-z])|(?<![a-z])m?wh(?![a-z])|watt.?(hour|min)|(?<![a-z])w[-.·]?min(?![a-z])"
+    rf"|energy(?!.?sav)|[eé]nerg(i|ie|[ií]a)(?![a-z])|{_USE}"
 )
 GAS = _words(
     r"(natural|erd|aard)?_?(gas|gaz)(verbrauch|verbruik)?(?!_?(boiler|hob|oven|cooker|fire))|m3|ft3|therms?"
@@ -45,7 +46,16 @@ TARIFF = _words(
     r"|normal|ht|nt|hp|hc|heures_(pleines|creuses)|dal|piek|normaal|laag|hoog|dag|nacht|punta|llano|valle"
 )
 
+COMPARISON = re.compile(
+    r"(average|avg|typical|forecast|predicted|expected|budget|target|benchmark|neighbou?rs?|(last|previous)_"
+    r"(day|week|month|year)|(similar|efficient)_(homes?|households?))(_(home|house|household))?"
+)
+"""What a supplier shows beside the home's own use."""
+_OF_PANELS = _words(r"panels?|inverter|array|roof|output|yield|to|k?w|watts")
+
+WATT_MINUTE = 1 / 60
 _WATT_HOURS = {
+    _words(r"w[-.·]?min|watt.?min(ute)?s?"): WATT_MINUTE,
     re.compile(r"kw[\W_]?h(?![a-z])|kilo.?watt.?hours?"): 1e3,
     _words(r"wh|watt.?hours?"): 1.0,
 }
@@ -57,7 +67,7 @@ _INTERVALS = {
 _MEASURE = _words(
     r"(energy|electricity)?(consumption|usage)|energy|electricity|consumed|used?|value|amount|reading"
     rf"|interval|per|in|en|(strom|stroom|energie|el|strøm|sähkön)?({_USE})|[eé]nerg(i|ie|[ií]a)|wert|menge|valeur"
-    r"|waarde|volume?|valore?|index|rate|tariff?|tarief|quantity"
+    r"|waarde|volume?|valore?|index|rate|tariff?|tarief|quantity|units"
 )
 _WHOLE_HOUSE = _words(
     rf"{_IMPORT}|total|active|electric(al)?|elec|power|load|demand|supply|smart|meter(ed)?"
@@ -75,6 +85,11 @@ def energy_terms(name: str) -> tuple[str, float, int]:
     if channel in ("15", "30", "60"):  # As in Norway's "KWH 60 Forbruk".
         return "", watt_hours, int(channel) * MINUTE
     return channel if _WHOLE_HOUSE.sub("", channel).strip("_-") else "", watt_hours, int(interval)
+
+
+def is_only_outgoing(name: str) -> bool:
+    """`pv` and `grid_export` are, but a `solar_thermal_pump` uses power."""
+    return bool(OUTGOING.search(name)) and not energy_terms(_OF_PANELS.sub(" ", OUTGOING.sub(" ", name)))[0]
 
 
 def tariff_of(name: str) -> str:

@@ -14,7 +14,12 @@ Meaning = Literal["time", "label", "home", "id", "row number", "unit", "watts", 
 
 UNNAMED_ENERGY = "energy"
 """The name of energy whose header names no appliance."""
+USAGE_NAMES = {
+    f"{what}{use}" for what in ("", "units_", "electricity_") for use in ("usage", "use", "used", "consumed")
+}
+"""Alone and with no unit, they are energy."""
 VALUE_NAMES = {
+    *USAGE_NAMES,
     *(
         "watts",
         "watt",
@@ -23,7 +28,6 @@ VALUE_NAMES = {
         "value",
         "reading",
         "read_value",
-        "usage",
         "consumption",
         "data",
     ),
@@ -40,14 +44,21 @@ _MEANINGS: dict[Meaning, re.Pattern[str]] = {
         r"|apparat|laite|kanaa?l|canale?"
     ),
     "home": re.compile(
-        r"(home|house(hold)?|dwelling|flat|site|building|resident|customer)_?(id|name|no|number)?|lclid|mpan|cups"
+        r"(home|house(hold)?|dwelling|flat|apartment|site|building|property|premises|address|account|resident"
+        r"|customer|client|patient|person|tenant|occupant|participant|(service_?)?user|kunde|klant|bewohner"
+        r"|bewoner|wohnung|woning|adresse?)_?(id|name|n[or]|num(ber|mer)?|ref(erence)?|code|#)?|lclid|mpan|cups"
     ),
-    "id": re.compile(r".*_id|(meter_)?serial(_number)?|(account|meter)_(no|number)|mprn|nmi|ean(.?code)?"),
+    "id": re.compile(r".*_id|(meter_)?serial(_number)?|meter_(no|number)|mprn|nmi|ean(.?code)?"),
     "row number": re.compile(r"|id|index|row|n|no|nr|#|unnamed:_\d+|__index_level_\d+__|level_\d+"),
     "unit": re.compile(r"units?|uom|unit_of_measure(ment)?|einheit|unit[éà]|eenheid|unidad|enhe[td]|yksikkö"),
 }
 _WHOLE_HOUSE = {
     "global_active_power",
+    "electricity",
+    "electric",
+    "elec",
+    "strom",
+    "stroom",
     "gesamt",
     "gesamtleistung",
     "haus",
@@ -59,6 +70,7 @@ _WHOLE_HOUSE = {
     "totalt",
     "yhteensä",
 }
+_LONGEST_RATE = 60
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _REMARKS = re.compile(
     r"notes?|comments?|remarks?|issues|flags?|quality|duration|year|month|week(day)?|day_of_week|minute"
@@ -78,29 +90,12 @@ _OTHER_QUANTITY = re.compile(
     r"(^|[\W_])(volts?|voltage|amps|current|temp|temperature|humidity|frequency|power_factor"
     r"|cost|price|rssi|linkquality|(min|max|avg|l[123])_[va]|reactive_power|intensity"
     r"|spannung|temperatuu?r|température|temperatura|kosten|preis|prijs|prix"
-    r"|precio|prezzo|pris|[£€$])$"
+    r"|precio|prezzo|pris|[£€$]|lux|illuminance|brightness|light_level|co2e?|carbon|emissions|pressure"
+    r"|pm_?(10|2.?5)|t?voc|gas|battery_level|soc)$|^water$"
 )
 _OTHER_UNITS = {
-    "v",
-    "a",
-    "ma",
-    "hz",
-    "%",
-    "°c",
-    "°f",
-    "var",
-    "p",
-    "£",
-    "€",
-    "$",
-    "eur",
-    "gbp",
-    "usd",
-    "kr",
-    "m3",
-    "ft3",
-    "kvar",
-    "kvarh",
+    *("v", "a", "ma", "hz", "var", "kvar", "kvarh", "%", "°c", "°f", "m3", "ft3", "l", "litres"),
+    *("p", "£", "€", "$", "eur", "gbp", "usd", "kr", "g", "kg", "ppm", "lx", "lux", "dbm", "hpa"),
 }
 _WATTS_PER_UNIT = {"w": 1.0, "watt": 1.0, "watts": 1.0, "va": 1.0, "kw": 1e3, "kilowatts": 1e3, "mw": 1e-3}
 _BRACKETED = re.compile(r"(.*?)_?[(\[]_?([^()\[\]]*?)_?[)\]]")
@@ -158,7 +153,7 @@ def channel_heading(label: str) -> Heading:
     name = _SPLIT_UNIT.sub(r"\1", channel_name(label))
     parts = _BRACKETED.fullmatch(name) or _SUFFIXED.fullmatch(name)
     if parts and parts[2] in _WATTS_PER_UNIT:
-        is_outgoing = bool(energy_names.OUTGOING.fullmatch(parts[1] or ""))
+        is_outgoing = energy_names.is_only_outgoing(parts[1] or "")
         return Heading(parts[1] or "watts", "watts", _WATTS_PER_UNIT[parts[2]], is_outgoing=is_outgoing)
     if parts and parts[2] in _OTHER_UNITS:
         return Heading(name, "aside")
@@ -168,7 +163,27 @@ def channel_heading(label: str) -> Heading:
         return _energy_heading(name)
     if _OTHER_QUANTITY.search(name):
         return Heading(name, "aside")
-    return Heading(name, "watts", _WATTS_PER_UNIT["kw"] if _KILOWATTS.search(name) else None)
+    scale = _WATTS_PER_UNIT["kw"] if _KILOWATTS.search(name) else None
+    return Heading(name, "watts", scale, is_outgoing=energy_names.is_only_outgoing(name))
+
+
+def rates_without_units(header: list[str]) -> dict[str, Heading]:
+    """Alone, `Day` is a date and `Low` a plug. Beside `Night` and `Normal`, they are a meter's rates."""
+    rates: dict[str, Heading] = {}
+    for cell in header:
+        if len(cell) < _LONGEST_RATE and energy_names.TARIFF.search(channel_name(cell)):
+            own = channel_heading(cell)
+            rate = own if own.scale is not None or not own.is_reading else channel_heading(f"{cell} energy")
+            rates |= {cell: rate} if rate.tariff and not rate.is_outgoing else {}
+    names = {rate.tariff for rate in rates.values()}
+    if not names & {"night", "nacht"}:
+        names -= {"day", "dag"}
+    # Beside plugs, these are rather thermometers.
+    if any(column_heading(cell).meaning == "watts" for cell in header if cell not in rates):
+        names = {name for name in names if not re.fullmatch(r"[tf]_?\d|high|low", name)}
+    if len(names) < 2:
+        return {}
+    return {cell: rate for cell, rate in rates.items() if rate.tariff in names and rate.scale is None}
 
 
 def _energy_heading(name: str) -> Heading:
@@ -176,6 +191,8 @@ def _energy_heading(name: str) -> Heading:
         return Heading(name, "aside")
     tariff = energy_names.tariff_of(name)
     channel, watt_hours, interval = energy_names.energy_terms(name.replace(tariff, " ") if tariff else name)
+    if energy_names.COMPARISON.fullmatch(channel):
+        return Heading(name, "aside")
     is_register = bool(energy_names.REGISTER.search(name) or tariff.startswith("1.8"))
     is_outgoing = bool(energy_names.OUTGOING.search(name))
     scale = watt_hours or (0 if energy_names.OTHER_UNIT.search(name) else None)

@@ -135,6 +135,9 @@ def require_green_button(file: Path, head: bytes) -> None:
         parser.Parse(_trimmed(head))
     except Root as root:
         name, has_dtd = root.args
+        if name.lower() in ("html", "table", "meta", "style") and b"<table" in head.lower():
+            problem = "is a web page, whatever its name; open it in a spreadsheet, and save it as xlsx or CSV"
+            raise refusal(file, problem, NotReadingsError) from None
         if name not in {"feed", "entry", *_KINDS} and b"naesb.org/espi" not in head:
             raise not_green_button(file) from None
         if has_dtd:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from upandabout.model.clock import MINUTE
 from upandabout.model.phrases import spoken_count
 from upandabout.model.settings import Settings
 from upandabout.readers.names import UNNAMED_ENERGY, Heading
@@ -28,7 +29,7 @@ def _read(table: Table, settings: Settings, part: Part) -> None:
 FORMAT = TableFormat(
     "n3rgy",
     lambda header: {"timestamputc", "energyconsumptionkwh"} <= header,
-    {"energyconsumptionkwh": Heading(UNNAMED_ENERGY, "energy", 1e3)},
+    {"energyconsumptionkwh": Heading(UNNAMED_ENERGY, "energy", 1e3, 30 * MINUTE)},
     clock="UTC",
     stamps_mark="end",
     timezone="Europe/London",

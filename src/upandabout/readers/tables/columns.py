@@ -1,16 +1,22 @@
 """Sorts a table's columns by what they are for, so that nothing but watts is ever read as watts."""
 
+import re
 from dataclasses import dataclass, field
 
 import polars as pl
 
+from upandabout.model.readings import MAINS
 from upandabout.readers.names import UNNAMED_ENERGY, Heading, channel_heading, why_set_aside
 from upandabout.readers.refusals import quoted
-from upandabout.readers.tables.remarks import is_words
+from upandabout.readers.tables.remarks import is_on_or_off, is_words
 from upandabout.readers.tables.table import Table, as_text, bare, is_constant, is_text
 from upandabout.readers.tables.time_columns import kind_of, time_columns
 from upandabout.readers.tables.timing import joined
 from upandabout.readers.time_names import ALSO_READINGS
+
+_RELAY = re.compile(
+    r"(?:(.+?)_)??(?:(?:power|plug|relay|switch)_)?(?:state|status|relay|switch|output|on.off|(?:is_?)?on)"
+)
 
 
 @dataclass
@@ -21,6 +27,8 @@ class Columns:
     """Of power or of energy."""
     identity: dict[str, str] = field(default_factory=dict)
     unit: pl.Series | None = None
+    relays: dict[str, pl.Series] = field(default_factory=dict)
+    """By the channel that they switch; under "" if the table has only one, or one in each row."""
     words: list[pl.Series] = field(default_factory=list)
     """Under headers of no known meaning."""
     remarks: list[pl.Series] = field(default_factory=list)
@@ -43,6 +51,8 @@ def sort_columns(table: Table, others: list[pl.Series]) -> Columns:
         heading = table.heading(column)
         if heading.meaning == "time" and heading.name in ALSO_READINGS and kind_of(column) != "date":
             heading = channel_heading(heading.name)
+        if heading.name == "units" and len(others) == 1:  # As a British bill calls kWh.
+            heading = Heading(UNNAMED_ENERGY, "energy")
         if heading.is_reading and heading.scale is None and is_words(column):
             columns.words.append(column)
             columns.set_aside[heading.name] = "words, not readings"
@@ -64,7 +74,24 @@ def sort_columns(table: Table, others: list[pl.Series]) -> Columns:
             columns.unit = column
         elif (value := _first_value(column)) is not None:
             _set_aside(table, heading, column, value, columns)
+    _take_relays(columns)
     return columns
+
+
+def _take_relays(columns: Columns) -> None:
+    found = {
+        heading.name: (named[1] or "", column)
+        for heading, column in columns.readings
+        if heading.scale is None and (named := _RELAY.fullmatch(heading.name)) and is_on_or_off(column)
+    }
+    plugs = [one.name for one, _ in columns.readings if one.meaning == "watts" and one.name not in found]
+    for name, (plug, column) in found.items():
+        own = next((one for one in plugs if one in (plug, f"{plug}_power")), "")
+        if own or (not plug and len([one for one in plugs if one != MAINS]) == 1):
+            columns.relays[own] = column
+            columns.readings = [pair for pair in columns.readings if pair[1] is not column]
+            columns.set_aside[name] = "a switch, which shows no use"
+            columns.expected.add(name)
 
 
 def _set_aside(table: Table, heading: Heading, column: pl.Series, value: str, columns: Columns) -> None:

@@ -17,7 +17,7 @@ from upandabout.readers.files import HEAD_BYTES
 from upandabout.readers.names import Heading, why_set_aside
 from upandabout.readers.refusals import quoted, refusal
 from upandabout.readers.tables.day_rows import day_slots
-from upandabout.readers.tables.header import DATA, MOST_TITLE_LINES, find_header
+from upandabout.readers.tables.header import DATA, MOST_TITLE_LINES, find_header, require_cells_apart
 from upandabout.readers.tables.numbers import is_plainly_power
 from upandabout.readers.tables.table import PLAIN, POLARS_FAILURES, Table, TableFormat, format_of
 
@@ -152,6 +152,7 @@ def _find_header(source: str, head: bytes) -> _Header:
             return _Header(cells, separator, place + 1, tuple(lines[:place]), below)
     if b"\0" in head:
         raise refusal(source, "is neither UTF-8 text nor Parquet; save it as CSV UTF-8")
+    require_cells_apart(source, (_cells(line, ",") for line in lines))
     number, line = next(((n, line) for n, line in enumerate(lines, 1) if line.strip()), (1, ""))
     raise refusal(
         f"{source}, line {number}",

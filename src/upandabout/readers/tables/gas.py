@@ -1,7 +1,7 @@
 """Tells gas from electricity, which suppliers head alike. A boiler on a timer is no sign of life."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from upandabout.readers import energy_names
 from upandabout.readers.names import VALUE_NAMES, channel_name
@@ -20,7 +20,7 @@ class GasError(NotReadingsError):
     """Even as CSV, such a file is passed over in a folder."""
 
 
-def require_electricity(place: object, name: str, header: Iterable[str], table_format: TableFormat) -> None:
+def require_electricity(place: object, name: str, header: Sequence[str], table_format: TableFormat) -> None:
     """`name` is the file's or the sheet's."""
     headings = [table_format.heading(cell) for cell in header]
     readings = [heading for heading in headings if heading.is_reading]
@@ -31,7 +31,8 @@ def require_electricity(place: object, name: str, header: Iterable[str], table_f
     is_named_gas = energy_names.GAS.search(words) and not (
         _ELECTRICITY.search(words) or "british_gas" in words
     )
-    is_unnamed = all(one.name in VALUE_NAMES for one in readings)
+    says_electricity = any(map(_ELECTRICITY.search, header))
+    is_unnamed = all(one.name in VALUE_NAMES for one in readings) and not says_electricity
     if is_named_gas and readings and is_unnamed and not is_labelled:
         raise refusal(place, f"is gas, by its name; {CURE}, or rename it if it is electricity", GasError)
 

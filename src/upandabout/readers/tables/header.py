@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from upandabout.readers.names import VALUE_NAMES, column_heading
+from upandabout.readers.refusals import refusal
 from upandabout.readers.tables.day_rows import day_slots
 from upandabout.readers.tables.time_text import has_clock
 from upandabout.readers.tables.titles import is_unit, unit_in
@@ -31,6 +32,13 @@ def find_header(rows: Iterable[Sequence[str]]) -> tuple[int, list[str]] | None:
     if found is None:
         return _above_times(seen)
     return found, _with_names_above(seen[found], seen[found - 1] if found else ())
+
+
+def require_cells_apart(place: str, rows: Iterable[Sequence[str]]) -> None:
+    """Opening a CSV file with another country's separator, a spreadsheet does not split its lines."""
+    lines = [cells[0] for cells in rows if cells and not any(cells[1:])]
+    if any(find_header(line.split(separator) for line in lines) for separator in ",;"):
+        raise refusal(place, "a spreadsheet has put each whole line in one cell; give the original download")
 
 
 def _with_names_above(cells: Sequence[str], above: Sequence[str]) -> list[str]:

@@ -9,7 +9,7 @@ import polars as pl
 
 from upandabout.readers.paths import house_in_name
 from upandabout.readers.refusals import require_homes_within_limit
-from upandabout.readers.tables.columns import split_off_time
+from upandabout.readers.tables.columns import differs_from_first, split_off_time
 from upandabout.readers.tables.table import Table, TableFormat, as_text, is_constant, rows_by_code
 from upandabout.readers.tables.tidying import tidied
 
@@ -30,9 +30,15 @@ def split_by_home(table: Table) -> dict[str | None, Table]:
 
 def _split_by_column(table: Table) -> dict[str | None, Table]:
     found = (place for place, column in enumerate(table.columns) if table.heading(column).meaning == "home")
-    if (place := next(found, None)) is None:
+    if not (places := list(found)):
         return {None: table}
     table = tidied(table)
+    # One account may have several meters.
+    place = (
+        next((place for place in places if differs_from_first(table.columns[place]).any()), places[0])
+        if places[1:]
+        else places[0]
+    )
     column = table.columns[place].cast(pl.String)
     if is_constant(column):
         return {column[0].strip() or None: table}

@@ -19,7 +19,8 @@ _OF_ESTIMATES = re.compile(r"(is)?estimated?|geschätzt|geschat|estimé|estimado
 _YES = r"(?i)^(true|t|yes|y|1(\.0)?|x|\*|e|ja|j|oui|s[ií]|wahr|waar|vrai)$"
 _OF_QUALITY = re.compile(r".*(quality|flags?|status|type|method|m[eé]todo|kwaliteit|qualit[äéà]|kvalitet).*")
 _ESTIMATE_CODES = r"(?i)^([esf]\d{0,2}|est)$"
-_STATES = {"on", "off", "true", "false", "an", "aus", "aan", "uit"}
+OFF = ("off", "false", "aus", "uit", "0", "0.0")
+_STATES = {*OFF, "on", "true", "an", "ein", "aan", "1", "1.0"}
 _MOST_KINDS = 12
 
 
@@ -39,6 +40,12 @@ def is_words(column: pl.Series) -> bool:
             cells.str.contains(r"^[-+]?[\d.,\s]+(?i:k?wh?)?$") | cells.str.to_lowercase().is_in(_STATES)
         ).any()
     )
+
+
+def is_on_or_off(column: pl.Series) -> bool:
+    cells = as_text(distinct(column)).drop_nulls().str.to_lowercase()
+    cells = cells.filter(~is_absent(cells))
+    return len(cells) > 0 and cells.is_in(_STATES).all()
 
 
 def distinct(column: pl.Series) -> pl.Series:

@@ -8,16 +8,17 @@ from typing import Any
 import polars as pl
 
 from upandabout.model.errors import InputError
+from upandabout.model.readings import MAINS
 from upandabout.readers.energy_names import OUTGOING
-from upandabout.readers.names import VALUE_NAMES, channel_name
+from upandabout.readers.names import UNNAMED_ENERGY, VALUE_NAMES, channel_heading, channel_name
 from upandabout.readers.refusals import NotReadingsError, quoted, refusal, require_cells_within_limit
 from upandabout.readers.tables.day_rows import day_slots
 from upandabout.readers.tables.gas import GasError, require_electricity
-from upandabout.readers.tables.header import MOST_TITLE_LINES, find_header
+from upandabout.readers.tables.header import DATA, MOST_TITLE_LINES, find_header, require_cells_apart
 from upandabout.readers.tables.remarks import is_words
 from upandabout.readers.tables.table import POLARS_FAILURES, Sheet, Table, TableFormat, described_by, samples
 from upandabout.readers.tables.time_columns import kind_of, time_columns
-from upandabout.readers.tables.time_words import month_of
+from upandabout.readers.tables.time_words import is_month
 from upandabout.readers.tables.workbooks import DAMAGED, MAX_SHEETS, PROTECTED, require_loadable
 
 _DATE_CELL = r"^\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d"
@@ -28,10 +29,6 @@ _TIMES_OF_DAY = {
 _ANY_SHEET = re.compile(
     r"(sheet|tabelle|feuil|blad|hoja|foglio|ark|taul|data|daten|readings|part|page|week|kw|q|copy|export|house|home"
     r"|flat|winter|spring|summer|autumn|old|new|[\W\d_])*"
-)
-_END_OF_A_MONTH = re.compile(
-    r"^...$|(uar[iy]?|ier|ero|aio|rch|rz|aart|rs|rzo|rile?|une|uni|uin|nio|gno|ul[iy]|llet|lio|ust(us|i)?|ût|sto"
-    r"|ber|bre|kuu|pt|ayo|gio)$"
 )
 
 
@@ -79,6 +76,7 @@ def workbook_table(source: str, content: bytes, formats: Sequence[TableFormat]) 
             one,
             sheet=one.sheet._replace(
                 is_named_for_something=len(tables) > 1 and _names_a_thing(one.sheet.name),
+                is_the_meters=len(tables) > 1 and _names_the_meter(one.sheet.name),
                 passed_over=tuple(passed_over),
             ),
         )
@@ -145,6 +143,8 @@ def _sheet_table(place: str, columns: list[pl.Series], sheet: Sheet) -> Table | 
         for row in zip(*(column.head(MOST_TITLE_LINES) for column in columns), strict=True)
     ]
     if not (found := find_header(rows)):
+        if len(columns) == 1 and any(DATA.search(row[0]) for row in rows[-1:]):
+            require_cells_apart(place, rows[:2])
         if len(columns) > 1 and any(
             kind_of(column) == "moment" and column.count() > MOST_TITLE_LINES for column in columns[:2]
         ):
@@ -209,9 +209,11 @@ def _why_not_readings(table: Table) -> str:
     return "no times of day" if is_daily and not day_slots(header) else ""
 
 
+def _names_the_meter(name: str) -> bool:
+    return _names_a_thing(name) and channel_heading(f"{name} energy").name in (UNNAMED_ENERGY, MAINS)
+
+
 def _names_a_thing(name: str) -> bool:
     """Unlike Sheet2, March 2026 and Week 12."""
     words = re.findall(r"[^\W\d_]+", channel_name(name))
-    return not all(
-        _ANY_SHEET.fullmatch(word) or (month_of(word) and _END_OF_A_MONTH.search(word)) for word in words
-    )
+    return not all(_ANY_SHEET.fullmatch(word) or is_month(word) for word in words)

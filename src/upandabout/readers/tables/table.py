@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from upandabout.model.arrays import Ints
 from upandabout.model.errors import InputError
 from upandabout.model.settings import Settings, StampsMark
-from upandabout.readers.names import Heading, channel_name, column_heading
+from upandabout.readers.names import Heading, channel_name, column_heading, rates_without_units
 from upandabout.readers.parts import Log, Part
 from upandabout.readers.paths import house_in_name
 from upandabout.readers.refusals import quoted, refusal
@@ -56,8 +56,12 @@ def bare(header: str) -> str:
 
 
 def format_of(header: Iterable[str], formats: Sequence[TableFormat]) -> TableFormat:
+    header = list(header)
     names = set(map(bare, header))
-    return next((known for known in formats if known.fits(names)), PLAIN)
+    if known := next((known for known in formats if known.fits(names)), None):
+        return known
+    rates = {bare(cell): heading for cell, heading in rates_without_units(header).items()}
+    return replace(PLAIN, headings=rates) if rates else PLAIN
 
 
 class Sheet(NamedTuple):
@@ -65,6 +69,8 @@ class Sheet(NamedTuple):
     counts_from_1904: bool = False
     is_named_for_something: bool = False
     """Whether it is one of several, and named after a plug or a person rather than a month or a number."""
+    is_the_meters: bool = False
+    """Whether that something is the whole house."""
     passed_over: tuple[tuple[str, str], ...] = ()
     """The workbook's sheets that are not read, each with the reason."""
 
@@ -83,6 +89,8 @@ class Table:
     titles: tuple[str, ...] = ()
     """The lines above the header."""
     sheet: Sheet | None = None
+    plug: str = ""
+    """The one that its sheet or its file is named after."""
     other_sheets: tuple["Table", ...] = ()
     """The workbook's further sheets of readings."""
     tidying: Log | None = None

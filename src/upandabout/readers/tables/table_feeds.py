@@ -7,11 +7,13 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from upandabout.model.arrays import Floats, Ints
+from upandabout.model.arrays import Floats, Ints, Times
 from upandabout.model.clock import MINUTE
 from upandabout.model.phrases import spoken_count
 from upandabout.model.settings import Settings
+from upandabout.readers.energy_names import WATT_MINUTE
 from upandabout.readers.feeds.grid import METER_STEPS
+from upandabout.readers.feeds.series import tidy_series
 from upandabout.readers.names import Heading, channel_heading
 from upandabout.readers.parts import Feed, Log, Part, Quantity
 from upandabout.readers.refusals import quoted, refusal
@@ -31,6 +33,9 @@ class Channel(NamedTuple):
     rows: Ints | slice
     """Among the table's."""
     values: Floats
+
+    def named(self, name: str) -> "Channel":
+        return self._replace(heading=self.heading._replace(name=name))
 
     def taken(self, own: Ints) -> "Channel":
         rows = own if isinstance(self.rows, slice) else self.rows[own]
@@ -95,6 +100,12 @@ def _by_unit(table: Table, channels: list[Channel], column: pl.Series, log: Log)
                 yield channel.taken(own)._replace(heading=with_unit_of(channel.heading, unit))
 
 
+def is_counting(times: Times, values: Floats) -> bool:
+    """Whether they hardly ever fall."""
+    changes = np.diff(tidy_series(times, values).watts)
+    return bool(np.sum(changes > 0) >= 9 * np.sum(changes < 0))
+
+
 def _feed(channel: Channel, timing: Timing) -> Feed:
     heading = channel.heading
     if heading.scale == 0:
@@ -104,6 +115,9 @@ def _feed(channel: Channel, timing: Timing) -> Feed:
     quantity: Quantity = (
         "power" if heading.meaning == "watts" else "register" if heading.is_register else "energy"
     )
+    # Shelly's plugs count in these. Their total may be too small and too short to give itself away.
+    if heading.scale == WATT_MINUTE and is_counting(timing.times, channel.values):
+        quantity = "register"
     return Feed(
         heading.name,
         channel.place,

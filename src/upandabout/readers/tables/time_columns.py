@@ -2,26 +2,29 @@
 
 import datetime as dt
 import re
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 import polars as pl
 
 from upandabout.readers.names import channel_name, unaccented
 from upandabout.readers.refusals import quoted, refusal
-from upandabout.readers.tables.table import Table, samples
+from upandabout.readers.tables.table import Table, is_text, samples
 from upandabout.readers.tables.time_text import has_clock, has_date, has_zone
 from upandabout.readers.time_names import Edge, edge_of
 
-Kind = Literal["moment", "date", "clock", "span", "number", ""]
+Kind = Literal["moment", "date", "clock", "span", "digits", "number", ""]
 
 _CLOCK = r"\d\d?(?:[:.h]\d\d(?:[:.]\d\d(?:[.,]\d+)?)?(?: ?[ap]\.?m\.?)?| ?[ap]m)"
 _UNTIL = " ?(?:-|\N{EN DASH}|to|bis) ?"
 SPAN = rf"(?i)^\s*({_CLOCK}){_UNTIL}({_CLOCK})\s*$"
 _EPOCH = re.compile(r"\d{9,}(\.\d*)?")
+_HALF = re.compile(r"(?i) *[ap]\.?m\.? *")
 _KINDS: dict[str, Kind] = {
     SPAN: "span",
     rf"(?i){_CLOCK} ?([a-z]{{1,4}})?([-+]\d\d:?(\d\d)?)?|0[.,]\d+": "clock",
     r"\d\d?|100": "number",
+    r"[0-2]?\d[0-5]\d": "digits",
     r"[3-7]\d{4}(\.0)?|\d{8}": "date",
     r"\d{5,}([.,]\d+)?": "moment",
 }
@@ -60,19 +63,38 @@ def time_columns(table: Table) -> TimeColumns:
         [when for when in found if (_edge(when.column) == "end") == is_end] for is_end in (False, True)
     )
     stamp, end = _surest(table, starts or ends), _surest(table, ends) if starts and ends else None
-    taken = [column for when in (stamp, end) if when for column in (when.column, when.date)]
+    taken = [
+        column
+        for when in (stamp, end)
+        if when
+        for column in (when.column, when.date, half_of_day(table, when))
+    ]
     others = [column for column in table.columns if not any(column is own for own in taken)]
     return TimeColumns(stamp, _edge(stamp.column), end, others)
+
+
+def half_of_day(table: Table, when: When) -> pl.Series | None:
+    """A column of AM and PM, which follows the time that it belongs to."""
+    for before, column in pairwise(table.columns):
+        if (
+            before is when.column
+            and is_text(column)
+            and _HALF.fullmatch(str(next(iter(samples(column)), "")))
+        ):
+            return column
+    return None
 
 
 def kind_of(column: pl.Series) -> Kind:
     """By a few cells. A spreadsheet may leave out midnight, or give it to every date."""
     cells = samples(column)
     # 15.01.26 and 07.10.15 look alike, but times of day do not all fall where a month and a year could be.
-    if cells and all(re.fullmatch(r"\d\d?\.(0?[1-9]|1[0-2])\.[1-4]\d", str(cell).strip()) for cell in cells):
+    if cells and all(
+        re.fullmatch(r"\d\d?\.(0?[1-9]|1[0-2])\.(0[1-9]|[1-4]\d)", str(cell).strip()) for cell in cells
+    ):
         return "clock" if re.match("(?i)time|zeit|uhr|kl|tijd|ora|tid|aika", column.name) else "date"
     kinds = [_kind_of_cell(cell) for cell in cells]
-    order: tuple[Kind, ...] = ("moment", "date", "span", "clock", "number")
+    order: tuple[Kind, ...] = ("moment", "date", "span", "clock", "digits", "number")
     return next((kind for kind in order if kind in kinds), "")
 
 
@@ -97,6 +119,7 @@ def _paired(named: list[pl.Series]) -> list[When]:
     moments = [when for when in kinds if when.kind == "moment"]
     dates = [when.column for when in kinds if when.kind == "date"]
     clocks = [when for when in kinds if when.kind in ("clock", "span")]
+    clocks = clocks or [when for when in kinds if when.kind == "digits" and not moments]
     clocks = clocks or [when for when in kinds if when.kind == "number" and not moments][-1:]
     if not dates or not clocks:
         # In a short file, every start that was looked at may be a midnight.

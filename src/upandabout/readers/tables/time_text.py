@@ -9,6 +9,7 @@ import polars as pl
 
 from upandabout.model.arrays import Flags, Ints
 from upandabout.model.settings import DateOrder
+from upandabout.readers.parts import Part
 from upandabout.readers.refusals import AmbiguousDatesError
 from upandabout.readers.tables.table import Table, samples, to_array
 from upandabout.readers.tables.time_words import plainly_written
@@ -18,6 +19,7 @@ _UNREAD = np.iinfo(np.int64).min
 _YEAR_1000 = -30_610_224_000_000
 _MOST_SPELLINGS = 30
 _NOT_A_TIME = "is not a date and time; write it as 2026-01-15T07:30:00Z, or remove the row"
+_YEAR_IN_DOUBT = "could have its year first or last; write years in full, or pass --date-order if it is last"
 _ORDERS: dict[DateOrder, tuple[str, str]] = {"day-first": ("%d", "%m"), "month-first": ("%m", "%d")}
 
 # {a} and {b} are the day and the month, in an order that only the whole column can tell.
@@ -55,8 +57,6 @@ class Stamps(NamedTuple):
     """Since 1970, on the clock that the stamp was written by."""
     on_wall_clock: Flags
     """True where that is not known to be UTC."""
-    date_order: DateOrder | None = None
-    """Where the dates themselves show it."""
 
 
 class _Spelling(NamedTuple):
@@ -74,8 +74,10 @@ def parse_stamps(
     bare_dates: bool = False,
     date_order: DateOrder | None = None,
     zone: dt.tzinfo = dt.UTC,
+    part: Part | None = None,
 ) -> Stamps:
-    """`zone` is the home's, whose abbreviations the stamps may use."""
+    """The stamps may use the abbreviations of `zone`, the home's. `part` is told the order they show."""
+    shown = None
     orders = list(_ORDERS)
     if date_order == "month-first" or _hints_at_month_first(text):
         orders.reverse()
@@ -85,16 +87,19 @@ def parse_stamps(
         raise table.refusal_at(
             0, text, "has dates with no time of day; export a reading for each hour or less"
         )
+    has_short_year = any(re.match(r"(%d|{a}).(%m|{b}).%y", spelling.format) for spelling in spellings)
+    if has_short_year and (year_first := _with_year_first(table, text, stamps, date_order, zone)):
+        return year_first
     has_order = any("{a}" in spelling.format for spelling in spellings)
     if has_order and _is_settled(stamps, spellings):
-        stamps = stamps._replace(date_order=orders[0])
+        shown = orders[0]
     elif has_order:
         other, _ = _parse(text, *_ORDERS[orders[1]], zone)
         faults = [np.count_nonzero(reading.milliseconds == _UNREAD) for reading in (stamps, other)]
         if faults[1] < faults[0]:
-            stamps = other._replace(date_order=orders[1])
+            stamps, shown = other, orders[1]
         elif faults[1]:
-            stamps = stamps._replace(date_order=orders[0])
+            shown = orders[0]
         elif not date_order:
             table.reject(
                 pl.Series(stamps.milliseconds != other.milliseconds),
@@ -104,8 +109,11 @@ def parse_stamps(
             )
     if stamps.milliseconds.min(initial=0) == _UNREAD:
         table.reject(pl.Series(stamps.milliseconds == _UNREAD), text, _NOT_A_TIME)
-    if not date_order and any(spelling.format.startswith("{a}-{b}-%y") for spelling in spellings):
-        _require_year_last(table, text)
+    has_hyphens = any(spelling.format.startswith("{a}-{b}-%y") for spelling in spellings)
+    if has_hyphens and not date_order and not _year_seems_last(text):
+        raise table.refusal_at(0, text, _YEAR_IN_DOUBT)
+    if part and shown:
+        part.date_order = shown
     return stamps
 
 
@@ -147,13 +155,29 @@ def _is_settled(stamps: Stamps, spellings: list[_Spelling]) -> bool:
     return bool(np.any(days - days.astype("datetime64[M]") >= np.timedelta64(12, "D")))
 
 
-def _require_year_last(table: Table, text: pl.Series) -> None:
+def _with_year_first(
+    table: Table, text: pl.Series, year_last: Stamps, date_order: DateOrder | None, zone: dt.tzinfo
+) -> Stamps | None:
+    """If 26/01/05 and 26/01/06 show themselves to be a day apart rather than a year."""
+    read = year_last.milliseconds[year_last.milliseconds != _UNREAD]
+    if (len(read) and np.ptp(read) < 365 * DAY_MS) or _year_seems_last(text):
+        return None
+    in_full = text.str.replace(r"(^|\s)(\d\d[-/.]\d\d?[-/.]\d\d)(\D|$)", "${1}20${2}${3}")
+    stamps, _ = _parse(in_full, *_ORDERS["day-first"], zone)
+    is_read = stamps.milliseconds != _UNREAD
+    days = np.unique(stamps.milliseconds[is_read] // DAY_MS)
+    if len(days) > 1 and np.median(np.diff(days)) == 1:
+        table.reject(pl.Series(~is_read), text, _NOT_A_TIME)
+        return stamps
+    if is_read.all() and not date_order:
+        raise table.refusal_at(0, text, _YEAR_IN_DOUBT)
+    return None
+
+
+def _year_seems_last(text: pl.Series) -> bool:
     """26-01-15 is in 2015 to the Dutch and in 2026 to a Swede. Days change more often than years."""
-    first, last = (text.str.extract(r"(\d+)-\d+-(\d+)", group).n_unique() for group in (1, 2))
-    if first <= last:
-        raise table.refusal_at(
-            0, text, "could have its year first or last; write years in full, or pass --date-order"
-        )
+    first, last = (text.str.extract(r"(\d+)[-/.]\d+[-/.](\d+)", group).n_unique() for group in (1, 2))
+    return first > last
 
 
 def _parse(text: pl.Series, a: str, b: str, zone: dt.tzinfo) -> tuple[Stamps, list[_Spelling]]:

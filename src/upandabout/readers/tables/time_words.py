@@ -23,6 +23,10 @@ _MONTHS = {
     "nov": "nov|marras",
     "dec": "de[czs]|dic|joulu",
 }
+_END_OF_A_MONTH = re.compile(
+    r"^...$|(uar[iy]?|ier|ero|aio|rch|rz|aart|rs|rzo|rile?|une|uni|uin|nio|gno|ul[iy]|llet|lio|ust(us|i)?|ût|sto"
+    r"|ber|bre|kuu|pt|ayo|gio)$"
+)
 # A first word is a weekday if a whole date follows it, which tells the Spanish Tuesday "mar" from March.
 _WEEKDAY = r"^\p{L}+\.?,?\s+(?:(?:den|der|le|d\.) )?"
 _DATE_START = r"(\d+[-/.] ?\d|\d+\S* (?:de |of )?\p{L}{3}|\d+-\p{L}{3}|\p{L}{3,}\.? \d)"
@@ -73,3 +77,8 @@ def serials_as_text(text: pl.Series, first_day: int = 0) -> pl.Series:
 
 def month_of(word: str) -> str | None:
     return next((month for month, starts in _MONTHS.items() if re.match(starts, unaccented(word))), None)
+
+
+def is_month(word: str) -> bool:
+    """Unlike Margaret and decanter."""
+    return bool(month_of(word) and _END_OF_A_MONTH.search(word))

@@ -12,7 +12,7 @@ from upandabout.readers.feeds.strays import EARLIEST, LATEST
 from upandabout.readers.parts import EPOCH_CLOCK, Part
 from upandabout.readers.tables.swapped_dates import unswapped
 from upandabout.readers.tables.table import Table, as_text, is_text, samples, to_array
-from upandabout.readers.tables.time_text import Stamps, has_zone, parse_stamps
+from upandabout.readers.tables.time_text import DAY_MS, Stamps, has_zone, parse_stamps
 from upandabout.readers.tables.time_words import SERIAL_OF_1970, serials_as_text
 from upandabout.readers.tables.titles import offsets_beside, stated_zone
 from upandabout.readers.tables.wall_clock import wall_clock_to_utc
@@ -25,6 +25,7 @@ _SERIAL = re.compile(r"[3-7]\d{4}([.,]\d+)?")
 _DIGITS_OF_A_DATE = re.compile(r"(199|20\d)\d(0[1-9]|1[0-2])[0-3]\d((\d\d){2,3})?")
 """As seconds or milliseconds since 1970, these would be centuries off."""
 _DAYS_TO_1904 = 1462
+_HOUR_MS = DAY_MS // 24
 
 
 def read_times(
@@ -76,9 +77,23 @@ def read_stamps(
         text = text.str.replace(r"^(\d{8})(\d)", "${1}T${2}")
     if table.sheet and table.sheet.counts_from_1904:
         text = serials_as_text(text, _DAYS_TO_1904)
-    stamps = parse_stamps(table, text, bare_dates, settings.date_order, settings.zone)
-    part.date_order = stamps.date_order or part.date_order
+    stamps = parse_stamps(table, text, bare_dates, settings.date_order, settings.zone, part)
+    _require_whole_clock(table, text, stamps.milliseconds)
     return unswapped(table, text, stamps, part.log) if table.sheet else stamps
+
+
+def _require_whole_clock(table: Table, text: pl.Series, wall: Ints) -> None:
+    """With no AM or PM, the hours run from 1 to 12, and each afternoon would be laid over its morning."""
+    for own in (wall[:: len(wall) // 100 + 1], wall):
+        if np.any((own // _HOUR_MS - 1) % 24 >= 12):
+            return
+    steps = np.diff(wall) * (np.diff(wall // DAY_MS) == 0)
+    against = -steps if np.sign(steps).sum() >= 0 else steps
+    table.reject(
+        pl.Series(np.append(False, against > 6 * _HOUR_MS)),
+        text,
+        "seems to be on a 12-hour clock with no AM or PM; export the times with them, or as 00:00 to 23:59",
+    )
 
 
 def first_day_of(table: Table) -> int:

@@ -9,9 +9,11 @@ import polars as pl
 from upandabout.model.arrays import Ints, Times
 from upandabout.model.clock import DAY, HOUR, MINUTE
 from upandabout.model.settings import Settings, StampsMark
+from upandabout.readers.feeds.grid import regular_interval
+from upandabout.readers.feeds.series import in_order
 from upandabout.readers.parts import Log, Part
 from upandabout.readers.tables.table import Table, as_text, bare, samples
-from upandabout.readers.tables.time_columns import SPAN, TimeColumns, When
+from upandabout.readers.tables.time_columns import SPAN, TimeColumns, When, half_of_day
 from upandabout.readers.tables.time_text import DAY_MS, Stamps
 from upandabout.readers.tables.time_words import serials_as_text
 from upandabout.readers.tables.times import (
@@ -29,6 +31,14 @@ class Timing(NamedTuple):
     mark: StampsMark | None = None
     seconds: Ints | None = None
     """How long each row is, where the table says; the times are then starts. 0 where it is left out."""
+
+    @property
+    def is_regular(self) -> bool:
+        """Whether the rows come at a meter's step."""
+        if self.seconds is not None:
+            return True
+        times = in_order(self.times)
+        return bool(regular_interval(times[np.diff(times, prepend=times[0] - 1) > 0]))
 
     def taken(self, rows: Ints) -> "Timing":
         return Timing(self.times.take(rows), self.mark, None if self.seconds is None else self.seconds[rows])
@@ -61,12 +71,20 @@ def read_timing(
 
 def joined(table: Table, when: When) -> pl.Series:
     """With its date, if that is in a column of its own."""
+    column = when.column
+    if when.kind == "digits":  # A spreadsheet drops the zeros of 0030.
+        column = as_text(column).str.zfill(4).str.replace(r"^(\d\d)(\d\d)$", "${1}:${2}")
+    if (half := half_of_day(table, when)) is not None:
+        column = as_text(column)
+        is_in_doubt = column.str.contains(r"(^|[ T])(0?[1-9]|1[0-2])([:.]\d\d){1,2}$").fill_null(False)
+        table.reject(is_in_doubt & as_text(half).is_null(), when.column, "has no AM or PM; add it")
+        column = (column + " " + as_text(half)).zip_with(is_in_doubt, column)
     if when.date is None:
-        return when.column
+        return column
     date = serials_as_text(as_text(when.date), first_day_of(table))
     if any(":" in cell for cell in samples(date)):
         date = date.str.replace(r"[ T]0?0:00(:00(\.0+)?)?$", "")
-    clock = as_text(when.column)
+    clock = as_text(column)
     if any(cell[:2] in ("0.", "0,") and len(cell) != 4 for cell in samples(clock)):  # Shares of a day.
         seconds = (
             (clock.str.replace(",", ".").cast(pl.Float64, strict=False) * DAY)
@@ -94,7 +112,7 @@ def _past_midnight(stamp: When, times: Times) -> Times:
     is_day_early = (steps < HOUR * 2 - DAY + 1) & (steps > -DAY - HOUR)
     rows = (
         np.flatnonzero(
-            is_day_early & as_text(stamp.column)[1:].str.contains(r"^(0?0[:.]00|12:00.*[Aa])").to_numpy()
+            is_day_early & as_text(stamp.column)[1:].str.contains(r"^(0?0[:.]00|0+$|12:00.*[Aa])").to_numpy()
         )
         + 1
     )

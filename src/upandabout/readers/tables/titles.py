@@ -38,7 +38,8 @@ def is_unit(cell: str) -> bool:
 def with_unit(table: Table, column: pl.Series, unit: str) -> pl.Series:
     """Its own unit stands."""
     heading = table.heading(column)
-    if heading.is_reading and heading.scale is None and bare(column.name) not in table.format.headings:
+    is_fixed = bare(column.name) in table.format.headings and not heading.tariff
+    if heading.is_reading and heading.scale is None and not is_fixed:
         return column.alias(f"{column.name} ({unit_in(unit)})")
     return column
 

@@ -75,7 +75,7 @@ def wall_clock_to_utc(
     marks_end: bool = False,
 ) -> tuple[Ints, list[str]]:
     """Milliseconds since 1970, and notes on what was assumed."""
-    wall, is_local = stamps.milliseconds, stamps.on_wall_clock
+    wall, is_local = stamps
     changes = Changes.around(wall, zone)
     # The rows of most files fall into a few runs, each wholly before, in or after an odd hour.
     edges = np.column_stack([changes.odd_hours[0], changes.odd_hours[1] + 1]).ravel()
