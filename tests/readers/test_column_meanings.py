@@ -177,7 +177,7 @@ def test_power_beside_energy_is_one_channel(write, read):
 )
 def test_a_plug_that_is_switched_off_is_unseen(read, header, on, off):
     states = [on] * 2 + [off] * 40 + [on]
-    recording = read(table(f"kettle,{header}", [2800] + [0] * 42, states, step=300))
+    recording = read(table(f"kettle,{header},PV", [2800] + [0] * 42, states, range(43), step=300))
     assert power(recording) == {"kettle": [(T, 2800), (T + 300, 0), (T + 42 * 300, 0)]}
     assert is_noted(recording, "switched off at 07:40")
 

@@ -84,7 +84,8 @@ def _take_relays(columns: Columns) -> None:
         for heading, column in columns.readings
         if heading.scale is None and (named := _RELAY.fullmatch(heading.name)) and is_on_or_off(column)
     }
-    plugs = [one.name for one, _ in columns.readings if one.meaning == "watts" and one.name not in found]
+    used = [one for one, _ in columns.readings if not one.is_outgoing and one.name not in found]
+    plugs = [one.name for one in used if one.meaning == "watts"]
     for name, (plug, column) in found.items():
         own = next((one for one in plugs if one in (plug, f"{plug}_power")), "")
         if own or (not plug and len([one for one in plugs if one != MAINS]) == 1):
