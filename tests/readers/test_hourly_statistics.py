@@ -172,10 +172,21 @@ def test_means_with_the_idle_hours_left_out(write, late):
     assert found.gaps.is_empty()
 
 
+def test_idle_hours_are_left_out_before_the_first_mean_too(write):
+    path = download(write, [(86400 * day + 7 * 3600, 100) for day in range(4)] + boils([4, 5]))
+    write(f"{path.read_text()}sensor.fridge_power,30,2026-01-05T00:00:00.000Z\n")
+    assert assessed(path).gaps.filter(channel="kettle").is_empty()
+
+
 def test_a_lone_mean_speaks_for_its_hour_only(write):
     found = assessed(download(write, [(7 * 3600, 96.41666666666667), *boils([10], 4.211)]))
     assert found.uses["hourly"].to_list() == [True, False]
     assert (found.gaps["end"] - found.gaps["start"]).dt.total_hours().to_list() == [238]
+
+
+def test_two_equal_means_a_day_apart_do_not_hold(write):
+    found = assessed(download(write, [(7 * 3600, 100), (31 * 3600, 100), *boils([10], 4.211)]))
+    assert (found.uses["end"] - found.uses["start"]).dt.total_hours().to_list() == [1, 1, 0]
 
 
 def test_the_hours_before_the_first_state_are_idle(write):

@@ -29,7 +29,7 @@ from upandabout.readers.formats.home_assistant.entities import (
     understood,
 )
 from upandabout.readers.formats.home_assistant.histories import Export, History
-from upandabout.readers.formats.home_assistant.hourly_rows import Measured, Sorted, sorted_out
+from upandabout.readers.formats.home_assistant.hourly_rows import Measured, Period, Sorted, sorted_out
 from upandabout.readers.names import Heading, channel_name
 from upandabout.readers.parts import Log, Part, Pooled
 from upandabout.readers.refusals import quoted, refusal
@@ -84,7 +84,7 @@ def _read(table: Table, settings: Settings, part: Part) -> None:
                 _require_unmangled_means(table, states, rows, own)
                 absent = int(np.count_nonzero(np.isnan(own.values)))
                 part.log.leave_out(entity_id, NO_VALUE, absent)
-                apart = _with_hours_apart(own, stamps, rows, _measured(entity, settings), last)
+                apart = _with_hours_apart(own, stamps, rows, _measured(entity, settings), (first, last))
                 found[entity_id] = _Found(entity, apart, len(own) - absent)
     _note_untelling(untelling, part.log)
 
@@ -202,7 +202,9 @@ def _measured(entity: Entity, settings: Settings) -> Measured:
     return "house" if is_mains_channel(entity.channel, settings) else "plug"
 
 
-def _with_hours_apart(own: Steps, stamps: pl.Series, rows: Rows, measured: Measured, last: int) -> Sorted:
+def _with_hours_apart(
+    own: Steps, stamps: pl.Series, rows: Rows, measured: Measured, period: Period
+) -> Sorted:
     on_the_hour = np.flatnonzero(own.times // HOUR * HOUR == own.times)
     on_the_hour = on_the_hour[~np.isnan(own.values[on_the_hour])]
     if not len(on_the_hour):
@@ -211,7 +213,7 @@ def _with_hours_apart(own: Steps, stamps: pl.Series, rows: Rows, measured: Measu
     exact = on_the_hour[[not _FRACTION.search(str(stamp)) for stamp in written.gather(on_the_hour)]]
     others = np.delete(np.arange(len(own)), exact)[-_SAMPLE:]
     is_precise = any(_FRACTION.search(str(stamp)) for stamp in written.gather(others))
-    return sorted_out(own, exact, is_precise, measured, last)
+    return sorted_out(own, exact, is_precise, measured, period)
 
 
 def _note_untelling(entity_ids: list[str], log: Log) -> None:

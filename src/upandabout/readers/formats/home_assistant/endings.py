@@ -33,7 +33,7 @@ def with_companions(history: History, own: Export, exports: Sequence[Export]) ->
 
 def lost_since(history: History, end: int) -> int | None:
     """When it last became unavailable, if it still is at the end."""
-    rows = history.rows[history.rows.times <= end]
+    rows = history.rows[: history.rows.times.searchsorted(end, "right")]
     if not history.exported.contains(end) or not np.isnan(rows.values[-1]):
         return None
     return int(rows.times[np.flatnonzero(~np.isnan(rows.values)).max(initial=-1) + 1])

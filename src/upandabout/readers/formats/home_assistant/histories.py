@@ -40,14 +40,14 @@ class History:
         return cls(entity, place, closed, Spans.of(rows.times[0], end + 1), hours, rows_in_file)
 
     def unseen_in(self, spans: Spans) -> "History":
-        return replace(self, rows=self.rows.replaced(spans & self.exported, Steps()))
+        return replace(self, rows=self.rows.replaced(spans & self.exported, Steps())) if len(spans) else self
 
     def without_rows_in(self, spans: Spans) -> "History":
         return replace(self.unseen_in(spans), exported=self.exported - spans)
 
     def prolonged(self, end: int, until: int) -> "History":
         """The state that stood at the export's `end` holds on."""
-        if not self.exported.contains(end):
+        if until == end or not self.exported.contains(end):
             return self
         rows = Steps(np.append(self.rows.times[:-1], until + 1), self.rows.values)
         return replace(self, rows=rows, exported=self.exported | Spans.of(end, until + 1))

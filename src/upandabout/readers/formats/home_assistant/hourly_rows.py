@@ -8,9 +8,11 @@ from upandabout.model.arrays import Flags, Floats, Ints, Times
 from upandabout.model.clock import DAY, HOUR
 from upandabout.model.spans import FOREVER, Spans
 from upandabout.readers.feeds.held import Steps
-from upandabout.readers.feeds.hours import Hours
+from upandabout.readers.feeds.hours import Hours, joined_hours
 
 Measured = Literal["plug", "house", "counter"]
+Period = tuple[int, int]
+"""The download's first and last row."""
 
 _LEAST_HOURS = 3
 _LONGEST_SEAM = DAY
@@ -24,14 +26,17 @@ class Sorted(NamedTuple):
     """After the first state: when no state holds, since a later download has only means."""
 
 
-def sorted_out(all_rows: Steps, on_the_hour: Ints, is_precise: bool, measured: Measured, end: int) -> Sorted:
+def sorted_out(
+    all_rows: Steps, on_the_hour: Ints, is_precise: bool, measured: Measured, period: Period
+) -> Sorted:
     """`on_the_hour` are the places of numbers stamped exactly so. Precise stamps have milliseconds."""
     leading = int(np.count_nonzero(on_the_hour == np.arange(len(on_the_hour))))
     is_mean = np.zeros(len(all_rows), bool)
     if is_precise:
         is_mean[on_the_hour] = True
         lone = np.flatnonzero(is_mean & np.append(False, ~is_mean[:-1]) & np.append(~is_mean[1:], True))
-        is_mean[lone] = ~_are_like(all_rows.values[lone], all_rows.values[~is_mean])
+        if len(lone):
+            is_mean[lone] = ~_are_like(all_rows.values[lone], all_rows.values[~is_mean])
         if _ends_in_standing_state(all_rows, leading):
             is_mean[:leading] = False
             all_rows, is_mean = all_rows[leading - 1 :], is_mean[leading - 1 :]
@@ -41,7 +46,7 @@ def sorted_out(all_rows: Steps, on_the_hour: Ints, is_precise: bool, measured: M
         return Sorted(all_rows)
     states, means = all_rows[~is_mean], all_rows[is_mean]
     means = means[np.unique(means.times, return_index=True)[1]]
-    return Sorted(states, _filled(means, states, measured, end), _only_hours(means, states))
+    return Sorted(states, _filled(means, states, measured, period), _only_hours(means, states))
 
 
 def _ends_in_standing_state(rows: Steps, leading: int) -> bool:
@@ -91,10 +96,10 @@ def _only_hours(means: Steps, states: Steps) -> Spans:
     return Spans.of(np.where(first_mean - last_state <= _LONGEST_SEAM, first_mean, last_state + 1), ends)
 
 
-def _filled(means: Steps, states: Steps, measured: Measured, end: int) -> Hours:
+def _filled(means: Steps, states: Steps, measured: Measured, period: Period) -> Hours:
     """With those of the missing hours that can be known. The others were not seen."""
     following = _next_state(states, means.times)
-    stop = following[-1] if following[-1] < FOREVER else end
+    stop = following[-1] if following[-1] < FOREVER else period[1]
     starts = np.arange(means.times[0], max(stop, means.times[-1] + 1), HOUR)
     last = means.times.searchsorted(starts, "right") - 1
     is_given = means.times[last] == starts
@@ -105,7 +110,11 @@ def _filled(means: Steps, states: Steps, measured: Measured, end: int) -> Hours:
     pauses = np.count_nonzero(is_given[:-1] & is_missing[1:])
     is_sparse = is_missing.sum() > len(means) and pauses >= max(2, (is_missing | is_given).sum() / 48)
     if measured == "plug" and is_sparse and 0 <= rest < means.values.min() / 2:  # Idle hours were left out.
-        return Hours.of_values(starts, np.where(is_given, values, rest))[is_given | is_missing]
+        before = np.arange(max(period[0] // HOUR * HOUR, starts[0] - _LONGEST_SEAM), starts[0], HOUR)
+        idle = np.append(before, starts[is_missing])
+        return joined_hours(
+            [Hours.of_values(means.times, means.values), Hours.of_values(idle, np.full(len(idle), rest))]
+        )
     # The first state that is left is the first change, so nothing was switched on just before it.
     is_last = np.append(means.times[1:], FOREVER) > following
     is_seam = (is_last & (following - means.times <= _LONGEST_SEAM))[last] & (measured != "house")
@@ -116,7 +125,10 @@ def _filled(means: Steps, states: Steps, measured: Measured, end: int) -> Hours:
 
 def _hold(means: Steps) -> Flags:
     """Whether each lasts until the next. The download leaves out a value that equals the two before it."""
-    repeats: Flags = np.append(False, (np.diff(means.values) == 0) & (np.diff(means.times) == HOUR))
+    repeats: Flags = np.append(False, np.diff(means.values) == 0)
     if (repeats[1:-1] & repeats[:-2]).any():  # Not thinned out, then.
         return np.zeros(len(means), bool)
-    return repeats if repeats.any() else means.values <= min(means.values.min(), means.values.max() / 20)
+    is_idle = means.values <= means.values.max() / 20
+    if not repeats.any():
+        return np.asarray(is_idle & (means.values == means.values.min()))
+    return np.asarray(repeats & (is_idle | np.append(False, np.diff(means.times) == HOUR)))

@@ -13,12 +13,6 @@ _LONG = 3 * HOUR
 _OFTEN = 3
 
 
-def without_time_switched_off(
-    name: str, power: History, switch: History, zone: dt.tzinfo, log: Log
-) -> History:
-    return power.unseen_in(time_switched_off(name, power, switch, zone, log))
-
-
 def time_switched_off(name: str, power: History, switch: History, zone: dt.tzinfo, log: Log) -> Spans:
     """The long spells, which count as unseen; none if the relay is how the appliance is worked."""
     off = switch.rows.spans(switch.rows.values == 0)
