@@ -9,7 +9,7 @@ from readers.test_spreadsheets import workbook
 from upandabout.model.settings import Settings
 from upandabout.readers.finding import find_homes
 from upandabout.readers.sources import read_path
-from upandabout.readers.tables.plug_names import plug_in
+from upandabout.readers.tables.plug_titles import plug_in
 
 HOUSE = [150, 3000, 160, 155, 240, 90] * 2
 BOILS = [0, 2800, 0, 0, 2800, 0] * 2

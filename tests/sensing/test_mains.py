@@ -203,8 +203,8 @@ def test_a_meter_may_have_a_slash_in_its_name():
 
 
 def test_a_lone_column_with_no_telling_name_gets_a_hint():
-    advice = assess(fallen().head(20_000).rename({"mains": "Power (W)"})).standing.advice
-    assert "If 'power' is the whole house, call it 'mains'." in advice
+    advice = assess(fallen().head(20_000).rename({"mains": "Clamp (W)"})).standing.advice
+    assert "If 'clamp' is the whole house, call it 'mains'." in advice
 
 
 def test_an_automatic_plug_explains_its_own_steps_in_the_mains():

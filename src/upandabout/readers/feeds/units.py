@@ -52,7 +52,7 @@ def is_mains(name: str, settings: Settings) -> bool:
 
 
 def described(feed: Feed) -> str:
-    unit = {1: "W", 1e3: "kW", 1e-3: "mW"}.get(feed.scale or 1, f"{feed.scale:g} W")
+    unit = {1: "W", 1e3: "kW", 1e-3: "mW"}.get(feed.scale or 1, f"{feed.scale:.3g} W")
     if feed.quantity == "power":
         return unit
     if feed.quantity == "register":

@@ -9,7 +9,7 @@ from upandabout.readers.paths import home_name
 from upandabout.readers.tables.csv_text import csv_header, csv_table
 from upandabout.readers.tables.gas import require_electricity
 from upandabout.readers.tables.parquet import parquet_table
-from upandabout.readers.tables.plug_names import plug_in
+from upandabout.readers.tables.plug_titles import plug_in
 from upandabout.readers.tables.sheets import workbook_table
 from upandabout.readers.tables.table import PLAIN, Table, TableFormat, described_by
 from upandabout.readers.tables.workbooks import WORKBOOK_STARTS

@@ -1,4 +1,4 @@
-"""A column that says whether a plug is switched on, which is treated as Home Assistant's switch is."""
+"""A column that says whether a plug is switched on."""
 
 import numpy as np
 
@@ -6,10 +6,7 @@ from upandabout.model.arrays import Floats, Times
 from upandabout.model.readings import names_whole_house
 from upandabout.model.settings import Settings
 from upandabout.readers.feeds.held import Steps
-from upandabout.readers.feeds.hours import Hours
-from upandabout.readers.formats.home_assistant.entities import Entity
-from upandabout.readers.formats.home_assistant.histories import History
-from upandabout.readers.formats.home_assistant.switches import time_switched_off
+from upandabout.readers.feeds.relays import time_switched_off
 from upandabout.readers.parts import Part
 from upandabout.readers.tables.columns import Columns
 from upandabout.readers.tables.remarks import OFF
@@ -30,7 +27,7 @@ def without_time_off(
             continue
         times = timing.times[channel.rows]
         states = (~as_text(relay).str.to_lowercase().is_in(OFF)).cast(float).to_numpy()[channel.rows]
-        power, switch = (_history(channel.place, times, values) for values in (channel.values, states))
+        power, switch = (_steps(times, values) for values in (channel.values, states))
         off = time_switched_off(name, power, switch, settings.zone, part.log)
         part.switched_off[name] = off | part.switched_off.get(name, off)
         is_unseen = off.contains(times)
@@ -39,8 +36,6 @@ def without_time_off(
     return kept
 
 
-def _history(place: str, times: Times, values: Floats) -> History:
+def _steps(times: Times, values: Floats) -> Steps:
     order = np.argsort(times, kind="stable")
-    return History.until(
-        int(times.max()), Entity("other"), place, Steps(times[order], values[order]), Hours()
-    )
+    return Steps(np.append(times[order], times.max() + 1), np.append(values[order], np.nan))

@@ -16,15 +16,16 @@ from upandabout.model.spans import Spans
 from upandabout.readers.feeds.held import BEAT, Steps, held
 from upandabout.readers.feeds.hour_layout import laid_out
 from upandabout.readers.feeds.hours import hours_of, joined_hours
+from upandabout.readers.feeds.relays import time_switched_off
 from upandabout.readers.feeds.series import tidy_series
 from upandabout.readers.formats.home_assistant.choosing import Sensors, chosen_sensors
 from upandabout.readers.formats.home_assistant.downtime import without_reconnection_zeros
 from upandabout.readers.formats.home_assistant.endings import lost_since, note_ending, with_companions
-from upandabout.readers.formats.home_assistant.entities import is_mains_channel, names_a_plug
+from upandabout.readers.formats.home_assistant.entities import is_mains_channel
 from upandabout.readers.formats.home_assistant.histories import Export, History, joined
 from upandabout.readers.formats.home_assistant.scales import with_scale
-from upandabout.readers.formats.home_assistant.switches import time_switched_off
 from upandabout.readers.parts import Feed, Log, Part
+from upandabout.readers.plug_names import names_a_plug
 from upandabout.readers.refusals import quoted, refusal, require_channels_within_limit
 
 _ENOUGH_ROWS, _FEW_HOURS = 21 * DAY, 4 * DAY
@@ -100,7 +101,9 @@ def _add_channel(
         power, basis = with_scale(name, sensors.power, counter, is_mains, settings, part.log)
         power = replace(power, rows=without_reconnection_zeros(power.rows))
         if sensors.switch:
-            part.switched_off[name] = time_switched_off(name, power, sensors.switch, settings.zone, part.log)
+            part.switched_off[name] = time_switched_off(
+                name, power.rows, sensors.switch.rows, settings.zone, part.log
+            )
             power = power.unseen_in(part.switched_off[name])
         hourly = power.hours.spans - power.exported
         if not is_mains:

@@ -11,9 +11,10 @@ from upandabout.model.clock import DAY, HOUR, Clock
 from upandabout.model.readings import MAINS
 from upandabout.model.settings import Settings
 from upandabout.readers.feeds.hours import hours_of, joined_hours
-from upandabout.readers.formats.home_assistant.entities import UNTELLING, Kind, names_a_plug
+from upandabout.readers.formats.home_assistant.entities import UNTELLING, Kind
 from upandabout.readers.formats.home_assistant.histories import History, total
 from upandabout.readers.parts import Log
+from upandabout.readers.plug_names import names_a_plug
 from upandabout.readers.refusals import quoted
 
 _GONE_AFTER = 60 * DAY

@@ -3,10 +3,11 @@
 import re
 from typing import Literal, NamedTuple
 
-from upandabout.model.activities import name_pattern, purpose_of
+from upandabout.model.activities import name_pattern
 from upandabout.model.readings import MAINS, names_whole_house
 from upandabout.model.settings import Settings
 from upandabout.readers.names import channel_name
+from upandabout.readers.plug_names import names_a_plug
 
 Kind = Literal["power", "counter", "switch", "other"]
 
@@ -41,7 +42,6 @@ _POWER_FIRST = re.compile(r"power_(.+)")
 _SHARE = re.compile(r"_(?:phase_(?:l?[123]|[abc])|l[123]|tariff?_[1-4]|t[1-4])(?=_|$)|(?<=_delivered)_[12]$")
 _COPY = re.compile(r"_\d+$")
 _DEVICE_PART = re.compile(r"_(switch_0|electrical_measurement|smartenergy_metering)$")
-_PLUG = re.compile(r"(.*_)?\w*(plug|socket|outlet|steckdose|stekker|prise|fridge|freezer)(_[a-z]?\d*)?")
 _METER_WORDS = re.compile(r"(?<![a-z0-9])(p1|dsmr(_reading)?|glow|linky|home|main|huis|haus)(?![a-z0-9])")
 _METER_MAKES = re.compile(r"octopus_energy_electricity_|shelly_?(pro_?)?3em|tibber_pulse")
 
@@ -109,12 +109,6 @@ def understood(entity_id: str, unit: str | None, settings: Settings) -> Entity:
 def is_mains_channel(name: str, settings: Settings) -> bool:
     role = settings.channel(name).role
     return role == "mains" or (role is None and names_whole_house(name))
-
-
-def names_a_plug(name: str) -> bool:
-    """It ends in an appliance or a plug: `kitchen_kettle` does, but not `kettle_uptime` or `kitchen`."""
-    last = re.sub(r"(_(\d+|machine|maker))+$", "", name).rpartition("_")[2]
-    return bool(_PLUG.fullmatch(name)) or (purpose_of(last) is not None and last not in ("kitchen", "light"))
 
 
 def _first_reason(patterns: dict[str, re.Pattern[str]], name: str) -> str | None:

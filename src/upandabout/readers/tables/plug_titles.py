@@ -3,8 +3,8 @@
 import re
 
 from upandabout.model.readings import names_whole_house
-from upandabout.readers.formats.home_assistant.entities import names_a_plug
 from upandabout.readers.names import channel_name
+from upandabout.readers.plug_names import names_a_plug
 from upandabout.readers.tables.time_words import is_month
 
 _WORD = re.compile(r"(?:plug|socket|outlet)_?\d\d?(?![\d.]|[-_]\d\d(?!\d))|[^\W\d_]+")
@@ -13,6 +13,7 @@ _SAYS_NOTHING = re.compile(
     r"|sensor|copy|of|to|from|part|week|old|new|final|latest|q|t|z|st|nd|rd|th|house|home|flat|smart"
 )
 _INSTRUMENT = re.compile(r"(energy|power|electricity|home|house|smart)[\W_]*monitor")
+_MACHINE = re.compile(r"heater|boiler|immersion|(heat)?pump|router|dehumidifier")
 _ENDING = re.compile(r"(s|y?ers?|ing|maker|machine)$")
 
 
@@ -28,4 +29,6 @@ def plug_in(title: str) -> str:
 def _is_appliance(word: str) -> bool:
     """The list matches within words, but Coventry is no oven and Mrs Lampard no lamp."""
     word = word.rstrip("_0123456789")
+    if _MACHINE.fullmatch(word):
+        return True
     return any(names_a_plug(stem) and not names_a_plug(stem[:-1]) for stem in (word, _ENDING.sub("", word)))

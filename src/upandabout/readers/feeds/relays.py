@@ -5,7 +5,7 @@ import datetime as dt
 from upandabout.model.clock import HOUR
 from upandabout.model.phrases import spoken_count, spoken_duration, spoken_moment
 from upandabout.model.spans import Spans
-from upandabout.readers.formats.home_assistant.histories import History
+from upandabout.readers.feeds.held import Steps
 from upandabout.readers.parts import Log
 from upandabout.readers.refusals import quoted
 
@@ -13,10 +13,12 @@ _LONG = 3 * HOUR
 _OFTEN = 3
 
 
-def time_switched_off(name: str, power: History, switch: History, zone: dt.tzinfo, log: Log) -> Spans:
-    """The long spells, which count as unseen; none if the relay is how the appliance is worked."""
-    off = switch.rows.spans(switch.rows.values == 0)
-    end = switch.exported.ends.max(initial=0)
+def time_switched_off(name: str, power: Steps, switch: Steps, zone: dt.tzinfo, log: Log) -> Spans:
+    """The long spells, which count as unseen; none if the relay is how the appliance is worked.
+
+    The last row of each is where its readings end.
+    """
+    off, end = switch.spans(switch.values == 0), switch.times.max(initial=0)
     told = (off.ends - off.starts >= _LONG) | (off.ends == end)
     if not told.any():
         return Spans()
@@ -25,7 +27,7 @@ def time_switched_off(name: str, power: History, switch: History, zone: dt.tzinf
     length = "until the readings end" if until == end else f"for {spoken_duration(until - since)}"
     others = f", and for long {spoken_count(len(spells) - 1, 'time')} before" if len(spells) > 1 else ""
     note = f"The plug of {quoted(name)} was switched off at {spoken_moment(since, zone)} {length}{others}."
-    drawing = power.rows.spans(power.rows.values > 0)
+    drawing = power.spans(power.values > 0)
     # A switch that is off while power flows is not this plug's relay.
     if drawing.share_between(spells.starts, spells.ends).mean() > 0.5:
         return Spans()
