@@ -3,13 +3,16 @@ import io
 from contextlib import suppress
 from zoneinfo import ZoneInfo
 
+import numpy as np
 import polars as pl
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from readers.reader_samples import T, at, power
 
 from upandabout.model.errors import InputError
+from upandabout.model.readings import Series
 from upandabout.model.settings import Settings
+from upandabout.readers.feeds.series import merged_series
 from upandabout.readers.sources import read_frame
 
 quick = settings(
@@ -79,3 +82,15 @@ def test_a_damaged_file_is_read_or_refused_but_never_crashes(read, sample, place
     cut = int(place * len(sample))
     with suppress(InputError):
         read(sample[:cut] + found + sample[cut + lost :])
+
+
+@quick
+@given(st.lists(st.dictionaries(st.integers(0, 40), st.integers(0, 9)), min_size=1, max_size=5))
+def test_pieces_merge_to_the_highest_value_of_each_time(pieces):
+    series = [
+        Series(np.array(sorted(own), int), np.array([own[t] for t in sorted(own)], float)) for own in pieces
+    ]
+    merged = merged_series("here", series)
+    times = sorted({time for own in pieces for time in own})
+    assert merged.times.tolist() == times
+    assert merged.watts.tolist() == [max(own.get(time, 0) for own in pieces) for time in times]

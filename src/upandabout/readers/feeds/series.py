@@ -45,10 +45,25 @@ def merged_series(place: str, pieces: Sequence[Series]) -> Series:
     if interval:
         model = next(piece for piece in pieces if piece.interval_s == interval)
         pieces = [_coarsened(place, piece, interval, int(model.times[0])) for piece in pieces]
-    merged = tidy_series(
-        np.concatenate([piece.times for piece in pieces]), np.concatenate([piece.watts for piece in pieces])
+    ordered = sorted((piece for piece in pieces if len(piece.times)), key=lambda piece: int(piece.times[0]))
+    done, last = [], ordered[0] if ordered else pieces[0]
+    for piece in ordered[1:]:  # Only where they overlap is there anything to sort.
+        start = int(last.times.searchsorted(piece.times[0]))
+        end = int(piece.times.searchsorted(last.times[-1], "right"))
+        both = tidy_series(*_appended([_rows(last, start, None), _rows(piece, 0, end)]))
+        done.append(_rows(last, 0, start))
+        last = Series(*_appended([both, _rows(piece, end, None)])) if len(both.times) else piece
+    return Series(*_appended([*done, last]), interval)
+
+
+def _rows(series: Series, start: int, end: int | None) -> Series:
+    return Series(series.times[start:end], series.watts[start:end])
+
+
+def _appended(pieces: Sequence[Series]) -> tuple[Times, Floats]:
+    return np.concatenate([piece.times for piece in pieces]), np.concatenate(
+        [piece.watts for piece in pieces]
     )
-    return Series(merged.times, merged.watts, interval)
 
 
 def _coarsened(place: str, series: Series, interval: int, on_grid: int) -> Series:

@@ -12,7 +12,7 @@ from upandabout.readers.refusals import NotReadingsError, quoted, refusal, requi
 from upandabout.readers.tables.columns import Columns, differs_from_first
 from upandabout.readers.tables.gas import CURE
 from upandabout.readers.tables.remarks import estimated_rows
-from upandabout.readers.tables.table import Table, as_text
+from upandabout.readers.tables.table import Table, as_text, worked_out
 from upandabout.readers.tables.table_feeds import Channel, with_unit_of
 from upandabout.readers.tables.timing import Timing
 from upandabout.readers.tables.values import values_of
@@ -89,7 +89,7 @@ def channel_labels(table: Table, column: pl.Series) -> tuple[list[str], Ints]:
     text = text.fill_null("") if text.has_nulls() else text
     # Most names show in a few rows, and looking each row up among known ones is quicker than finding them.
     spellings = text.gather(np.arange(0, len(text), len(text) // 1009 + 1)).append(text.head(300)).unique()
-    codes = text.cast(pl.Enum(sorted(spellings, key=channel_name)), strict=False)
+    codes = worked_out(text, pl.first().cast(pl.Enum(sorted(spellings, key=channel_name)), strict=False))
     if codes.has_nulls():
         spellings = spellings.append(text.filter(codes.is_null()).unique())
         require_channels_within_limit(table.source, as_text(spellings).str.to_lowercase().n_unique())

@@ -191,5 +191,12 @@ def to_array(column: pl.Series, dtype: type[np.number[Any]]) -> NDArray[Any]:
     return np.concatenate([chunk.to_numpy() for chunk in column.get_chunks()], dtype=dtype)
 
 
+def worked_out(column: pl.Series, expression: pl.Expr) -> pl.Series:
+    """On every core, where a long column's own methods would use one. The column is `pl.first()`."""
+    if len(column) < _FEW_ROWS:
+        return column.to_frame().select(expression).to_series()
+    return column.to_frame().lazy().select(expression).collect().to_series()
+
+
 def is_text(column: pl.Series) -> bool:
     return type(column.dtype) in _TEXT_TYPES

@@ -9,7 +9,7 @@ from upandabout.model.arrays import Flags, Ints
 from upandabout.readers.parts import Log
 from upandabout.readers.refusals import NotReadingsError, quoted, refusal
 from upandabout.readers.tables.columns import is_blank
-from upandabout.readers.tables.table import Table, as_text, is_text
+from upandabout.readers.tables.table import Table, as_text, is_text, worked_out
 from upandabout.readers.tables.time_columns import time_columns
 from upandabout.readers.tables.titles import is_unit, with_unit
 
@@ -52,7 +52,8 @@ def _suspects(table: Table, time: pl.Series) -> Ints:
         is_suspect = is_blank(time)
     else:
         text = time.cast(pl.String)
-        if not text.has_nulls() and "0" <= str(text.min()) <= str(text.max()) < ":":
+        is_plain = worked_out(text, pl.first().is_between(pl.lit("0"), pl.lit(":"), "left").all())
+        if not text.has_nulls() and is_plain.item():
             return np.zeros(0, np.int64)
         text = text.str.strip_chars_start()
         is_suspect = ((text < "0") | (text >= ":")).fill_null(True)

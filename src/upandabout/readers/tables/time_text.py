@@ -11,7 +11,7 @@ from upandabout.model.arrays import Flags, Ints
 from upandabout.model.settings import DateOrder
 from upandabout.readers.parts import Part
 from upandabout.readers.refusals import AmbiguousDatesError
-from upandabout.readers.tables.table import Table, samples, to_array
+from upandabout.readers.tables.table import Table, samples, to_array, worked_out
 from upandabout.readers.tables.time_words import plainly_written
 
 DAY_MS = 86_400_000
@@ -211,8 +211,9 @@ def _in_spelling(text: pl.Series, spelling: _Spelling, layout: str) -> Ints:
     # Offsets change with the seasons; a Z stays.
     if len(spelling.ending) > 1 and not (fits := text.str.ends_with(spelling.ending)).all():
         text = text.set(~fits, None)  # Failing to parse a cell takes far longer than parsing it.
-    ticks = text.str.to_datetime(layout, time_unit="ms", strict=False, cache=False).to_physical()
-    parsed: Ints = to_array(ticks.fill_null(_UNREAD) if ticks.has_nulls() else ticks, np.int64)
+    moments = pl.first().str.to_datetime(layout, time_unit="ms", strict=False, cache=False)
+    ticks = worked_out(text, moments.to_physical().fill_null(_UNREAD))
+    parsed: Ints = to_array(ticks, np.int64)
     if parsed.min() < _YEAR_1000:  # %Y takes 26 for the year 26.
         return np.where(parsed < _YEAR_1000, _UNREAD, parsed + spelling.shift_ms)
     return parsed + spelling.shift_ms if spelling.shift_ms else parsed
