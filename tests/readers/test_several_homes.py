@@ -8,7 +8,7 @@ from readers.reader_samples import T, power
 import upandabout
 from upandabout.cli.main import app
 from upandabout.model.settings import Settings
-from upandabout.readers import finding, refusals
+from upandabout.readers import file_sources, finding, refusals
 from upandabout.readers.sources import read_found
 
 
@@ -47,7 +47,7 @@ def test_exports_of_one_home_stay_together(homes, names):
 
 @pytest.mark.parametrize("kept", [0, 10**6])
 def test_a_column_tells_homes_apart_within_and_across_files(homes, monkeypatch, kept):
-    monkeypatch.setattr(finding, "_KEPT_CELLS", kept)
+    monkeypatch.setattr(file_sources, "_KEPT_CELLS", kept)
     files = {
         "0.csv": rows(1, home="ann") + rows(2, home="bob"),
         "1.csv": rows(3, home="Bob ", start=T + 60) + rows(4, home="cy"),

@@ -1,5 +1,6 @@
 """A file's bytes, unpacked if it is gzipped, within the limits on size."""
 
+import codecs
 import gzip
 import io
 import stat
@@ -52,3 +53,15 @@ def file_content(path: Path) -> bytes:
             content.write(block)
             refusals.require_bytes_within_limit(path, content.tell())
         return content.getvalue()
+
+
+def decoded(source: str, content: bytes) -> str:
+    """UTF-8 text, less a character that is cut short at the end."""
+    try:
+        return codecs.getincrementaldecoder("utf-8-sig")().decode(content)
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise refusal(
+            f"{source}, line {line}",
+            "is not UTF-8 text; save the file as UTF-8 (in Excel, as 'CSV UTF-8' or xlsx)",
+        ) from None

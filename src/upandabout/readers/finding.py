@@ -7,21 +7,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from upandabout.model.errors import InputError
-from upandabout.model.settings import Settings
 from upandabout.readers import refusals
-from upandabout.readers.files import file_head, file_size
+from upandabout.readers.files import file_size
 from upandabout.readers.folders import entries_of, has_rows_of_times, holds_data, listed
-from upandabout.readers.formats.catalogue import FILE_FORMATS, FOLDER_FORMATS, TABLE_FORMATS
-from upandabout.readers.parts import Part, Progress, Source
+from upandabout.readers.formats.catalogue import folder_sources
+from upandabout.readers.parts import Part, Source
 from upandabout.readers.paths import home_name, house_in_name, is_folder
-from upandabout.readers.refusals import NotReadingsError, refusal, unopenable
-from upandabout.readers.tables.gas import GasError
-from upandabout.readers.tables.homes import may_name_homes, split_by_home
-from upandabout.readers.tables.layouts import read_table
-from upandabout.readers.tables.opening import file_header, file_table
-from upandabout.readers.tables.table import Table, format_of
+from upandabout.readers.refusals import GasError, NotReadingsError, refusal, unopenable
 
-_KEPT_CELLS = 30_000_000
 _SIMULATED_TRUTH = "truth"
 
 
@@ -44,34 +37,10 @@ class FoundHome(NamedTuple):
         return f"{self.path}, home {self.name}" if self.is_one_of_several else str(self.path)
 
 
-class _OpenTables:
-    """Spares parsing a file again for each of its homes, without holding a whole download in memory."""
-
-    def __init__(self) -> None:
-        self._kept: dict[Path, dict[str | None, Table]] = {}
-
-    def by_home(self, file: Path) -> dict[str | None, Table]:
-        if file not in self._kept:
-            while sum(table.cells for own in self._kept.values() for table in own.values()) > _KEPT_CELLS:
-                self._kept.popitem()
-            self._kept[file] = split_by_home(file_table(file, TABLE_FORMATS))
-        return self._kept[file]
-
-    def read(self, file: Path, home: str | None, settings: Settings, progress: Progress) -> Part:
-        if home not in (tables := self.by_home(file)):
-            del self._kept[file]
-            tables = self.by_home(file)
-        if home not in tables:
-            raise refusal(file, "changed while it was being read; try again")
-        table = tables.pop(home)
-        progress(0.5)
-        return read_table(table, settings)
-
-
 def find_homes(path: Path) -> list[FoundHome]:
     """At least one."""
     try:
-        homes = _in_folder(path) if is_folder(path) else _grouped(path, _in_file(path, _OpenTables()))
+        homes = _in_folder(path) if is_folder(path) else _in_file(path)
     except OSError as error:
         raise unopenable(error.filename or path, error) from None
     if not homes:
@@ -80,27 +49,16 @@ def find_homes(path: Path) -> list[FoundHome]:
     return homes
 
 
-def _in_file(file: Path, tables: _OpenTables) -> list[tuple[Path, Source]]:
-    head = file_head(file)
-    for file_format in FILE_FORMATS:
-        if sources := file_format(file, head):
-            return [(file, source) for source in sources]
-    header = file_header(file, head)
-    if header is None or may_name_homes(header, format_of(header, TABLE_FORMATS)):
-        formats = {home: table.format for home, table in tables.by_home(file).items()}
-    else:
-        formats = {None: format_of(header, TABLE_FORMATS)}
-    return [
-        (file, Source(partial(tables.read, file, home), home or found.home_in_name(file), found.timezone))
-        for home, found in formats.items()
-    ]
+def _in_file(file: Path) -> list[FoundHome]:
+    from upandabout.readers.file_sources import OpenFiles  # A data set's folder needs no table reader.
+
+    return _grouped(file, [(file, source) for source in OpenFiles().sources(file)])
 
 
 def _in_folder(folder: Path, may_hold_homes: bool = True) -> list[FoundHome]:
     entries = entries_of(folder)
-    for folder_format in FOLDER_FORMATS:
-        if sources := folder_format(folder, entries):
-            return _grouped(folder, [(folder, source) for source in sources])
+    if sources := folder_sources(folder, entries):
+        return _grouped(folder, [(folder, source) for source in sources])
     files, subfolders = listed(entries)
     found, unread = _in_files(folder, files)
     of_homes = [inner for inner in subfolders if may_hold_homes and (house_in_name(inner) or not found)]
@@ -118,11 +76,13 @@ def _in_folder(folder: Path, may_hold_homes: bool = True) -> list[FoundHome]:
 
 def _in_files(folder: Path, files: list[Path]) -> tuple[list[tuple[Path, Source]], dict[Path, InputError]]:
     """Also those that are no readings."""
+    from upandabout.readers.file_sources import OpenFiles
+
     refusals.require_bytes_within_limit(folder, sum(map(file_size, files)), is_folder=True)
-    found, unread, tables = [], {}, _OpenTables()
+    found, unread, opened = [], {}, OpenFiles()
     for file in files:
         try:
-            found += _in_file(file, tables)
+            found += [(file, source) for source in opened.sources(file)]
         except InputError as error:
             if file.suffix.lower() == ".txt" and not has_rows_of_times(file):
                 continue  # A README.

@@ -16,6 +16,10 @@ class NotReadingsError(InputError):
     """The file is sound, but holds something else. In a folder, it is passed over with a note."""
 
 
+class GasError(NotReadingsError):
+    """Even as CSV, such a file is passed over in a folder."""
+
+
 class AmbiguousDatesError(InputError):
     """They fit both day-first and month-first."""
 

@@ -9,7 +9,7 @@ from upandabout.model.settings import Settings
 from upandabout.readers.feeds.recording import finished_recording
 from upandabout.readers.files import file_size
 from upandabout.readers.finding import FoundHome, find_homes
-from upandabout.readers.formats.catalogue import TABLE_FORMATS
+from upandabout.readers.formats.catalogue import table_formats
 from upandabout.readers.parts import Feed, Log, Part, Progress
 from upandabout.readers.paths import is_folder
 from upandabout.readers.refusals import (
@@ -20,8 +20,6 @@ from upandabout.readers.refusals import (
     require_cells_within_limit,
     unopenable,
 )
-from upandabout.readers.tables.frames import frame_table
-from upandabout.readers.tables.layouts import read_table
 from upandabout.readers.tables.table import described_by
 
 _MOST_NAMED = 5
@@ -112,5 +110,8 @@ def _tell_of_the_files(unread: dict[Path, str], parts: list[Part], log: Log) -> 
 
 def read_frame(frame: object, home: str, settings: Settings) -> Recording:
     """Read a Polars or pandas frame that is laid out as a file would be. In pandas, time may be the index."""
-    table = described_by(frame_table(frame, f"the frame for {home}"), TABLE_FORMATS)
+    from upandabout.readers.tables.frames import frame_table
+    from upandabout.readers.tables.layouts import read_table
+
+    table = described_by(frame_table(frame, f"the frame for {home}"), table_formats())
     return finished_recording(home, table.source, [read_table(table, settings)], settings)

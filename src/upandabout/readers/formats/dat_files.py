@@ -15,8 +15,8 @@ from upandabout.readers.formats.numbered_files import file_called, files_by_numb
 from upandabout.readers.formats.row_files import RowLayout
 from upandabout.readers.names import channel_name
 from upandabout.readers.refusals import quoted, refusal
+from upandabout.readers.tables.epochs import epoch_seconds
 from upandabout.readers.tables.table import Table
-from upandabout.readers.tables.times import epoch_seconds
 
 SITE_METER = "aggregate"
 _REDD_SPELLINGS = {"dishwaser": "dishwasher", "furance": "furnace"}

@@ -17,9 +17,8 @@ from upandabout.model.arrays import Ints
 from upandabout.model.clock import DAY
 from upandabout.model.settings import Settings
 from upandabout.readers import refusals
-from upandabout.readers.files import file_size, opened
+from upandabout.readers.files import decoded, file_size, opened
 from upandabout.readers.refusals import refusal
-from upandabout.readers.tables.csv_text import decoded
 from upandabout.readers.tables.numbers import read_numbers
 from upandabout.readers.tables.table import POLARS_FAILURES, Table, as_text, rows_by_code
 from upandabout.readers.tables.time_text import parse_stamps

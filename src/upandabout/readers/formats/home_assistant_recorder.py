@@ -19,7 +19,6 @@ from upandabout.readers.feeds.hours import Hours
 from upandabout.readers.feeds.strays import LATEST, Calendar
 from upandabout.readers.formats.home_assistant.channels import joined_exports
 from upandabout.readers.formats.home_assistant.database import (
-    MAGIC,
     may_lack_rows,
     opened_database,
     plain_tables,
@@ -42,9 +41,7 @@ _MOST_LISTED = 20
 _A_YEAR = 366 * 24 * 60 * MINUTE
 
 
-def sources(file: Path, head: bytes) -> list[Source] | None:
-    if not head.startswith(MAGIC):
-        return None
+def sources(file: Path) -> list[Source]:
     with opened_database(file) as connection:
         _recorder(file, connection)
     return [Source(partial(_read, file))]

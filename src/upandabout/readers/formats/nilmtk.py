@@ -32,16 +32,13 @@ from upandabout.readers.refusals import (
 
 MOST_ROWS_KEPT_WHOLE = 30_000_000
 """Four years at 6 seconds are 21 million. UK-DALE's mains, at 1 second, has 130 million."""
-_HDF5 = b"\x89HDF\r\n\x1a\n"
 _USUAL_GAP_MINUTES, _UNSEEN_MINUTES = 15, 5
 """Between two site meters: how long the engine lets a reading speak, and then how long it sees nothing."""
 
 
-def sources(file: Path, head: bytes) -> list[Source] | None:
-    if not head.startswith(_HDF5):
-        return None
+def sources(file: Path, head: bytes) -> list[Source]:
     with file.open("rb") as handle:
-        if handle.read(len(_HDF5)) != _HDF5:
+        if handle.read(len(head)) != head:
             raise refusal(file, "is gzipped HDF5, which cannot be read in slices; unpack it")
     with opened_store(file) as store:
         buildings = list(_numbered("building", store.names_in("")).values())

@@ -5,10 +5,9 @@ from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
-from upandabout.readers.files import HEAD_BYTES, file_head
+from upandabout.readers.files import HEAD_BYTES, decoded, file_head
 from upandabout.readers.parts import Log
 from upandabout.readers.refusals import refusal
-from upandabout.readers.tables.csv_text import decoded
 
 
 def files_by_number(pattern: str, entries: Iterable[Path]) -> dict[int, Path]:

@@ -9,8 +9,8 @@ from upandabout.model.arrays import Floats
 from upandabout.model.settings import Settings
 from upandabout.readers.names import Heading
 from upandabout.readers.parts import Feed, Part
-from upandabout.readers.refusals import refusal
-from upandabout.readers.tables.gas import CURE, GasError
+from upandabout.readers.refusals import GasError, refusal
+from upandabout.readers.tables.gas import CURE
 from upandabout.readers.tables.layouts import read_layout
 from upandabout.readers.tables.table import Table, TableFormat, as_text, bare
 

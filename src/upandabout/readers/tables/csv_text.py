@@ -13,7 +13,7 @@ import polars as pl
 
 from upandabout.model.errors import InputError
 from upandabout.readers import refusals
-from upandabout.readers.files import HEAD_BYTES
+from upandabout.readers.files import HEAD_BYTES, decoded
 from upandabout.readers.names import Heading, why_set_aside
 from upandabout.readers.refusals import quoted, refusal
 from upandabout.readers.tables.day_rows import day_slots
@@ -109,18 +109,6 @@ def _as_text(source: str, content: bytes, header: _Header) -> Table:
     except POLARS_FAILURES:
         raise _broken_row(source, decoded(source, content), header) from None
     return _table(source, columns, header)
-
-
-def decoded(source: str, content: bytes) -> str:
-    """UTF-8 text, less a character that is cut short at the end."""
-    try:
-        return codecs.getincrementaldecoder("utf-8-sig")().decode(content)
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise refusal(
-            f"{source}, line {line}",
-            "is not UTF-8 text; save the file as UTF-8 (in Excel, as 'CSV UTF-8' or xlsx)",
-        ) from None
 
 
 def _first_lines(source: str, head: bytes) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from upandabout.readers import energy_names
 from upandabout.readers.names import VALUE_NAMES, channel_name
-from upandabout.readers.refusals import NotReadingsError, quoted, refusal
+from upandabout.readers.refusals import GasError, quoted, refusal
 from upandabout.readers.tables.table import Table, TableFormat
 
 CURE = "download the electricity meter's readings"
@@ -14,10 +14,6 @@ _IN_A_TITLE = re.compile(
     r"|(fuel|service|type)\W+(natural )?gas\b"
 )
 _ELECTRICITY = re.compile("(?i)ele[ck]|strom|stroom")
-
-
-class GasError(NotReadingsError):
-    """Even as CSV, such a file is passed over in a folder."""
 
 
 def require_electricity(place: object, name: str, header: Sequence[str], table_format: TableFormat) -> None:

@@ -7,10 +7,10 @@ from upandabout.model.readings import MAINS
 from upandabout.model.settings import Settings
 from upandabout.readers.names import VALUE_NAMES
 from upandabout.readers.parts import Part
-from upandabout.readers.refusals import quoted, refusal
+from upandabout.readers.refusals import GasError, quoted, refusal
 from upandabout.readers.tables.columns import Columns, sort_columns
 from upandabout.readers.tables.day_rows import day_slots, one_row_each
-from upandabout.readers.tables.gas import CURE, GasError
+from upandabout.readers.tables.gas import CURE
 from upandabout.readers.tables.labelled import channel_labels, labelled_channels
 from upandabout.readers.tables.lone_columns import note_unsaid_watts
 from upandabout.readers.tables.relays import without_time_off

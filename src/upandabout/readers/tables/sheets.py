@@ -11,9 +11,15 @@ from upandabout.model.errors import InputError
 from upandabout.model.readings import MAINS
 from upandabout.readers.energy_names import OUTGOING
 from upandabout.readers.names import UNNAMED_ENERGY, VALUE_NAMES, channel_heading, channel_name
-from upandabout.readers.refusals import NotReadingsError, quoted, refusal, require_cells_within_limit
+from upandabout.readers.refusals import (
+    GasError,
+    NotReadingsError,
+    quoted,
+    refusal,
+    require_cells_within_limit,
+)
 from upandabout.readers.tables.day_rows import day_slots
-from upandabout.readers.tables.gas import GasError, require_electricity
+from upandabout.readers.tables.gas import require_electricity
 from upandabout.readers.tables.header import DATA, MOST_TITLE_LINES, find_header, require_cells_apart
 from upandabout.readers.tables.remarks import is_words
 from upandabout.readers.tables.table import POLARS_FAILURES, Sheet, Table, TableFormat, described_by, samples

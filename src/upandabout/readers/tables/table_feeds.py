@@ -16,8 +16,8 @@ from upandabout.readers.feeds.grid import METER_STEPS
 from upandabout.readers.feeds.series import tidy_series
 from upandabout.readers.names import Heading, channel_heading
 from upandabout.readers.parts import Feed, Log, Part, Quantity
-from upandabout.readers.refusals import quoted, refusal
-from upandabout.readers.tables.gas import CURE, GasError
+from upandabout.readers.refusals import GasError, quoted, refusal
+from upandabout.readers.tables.gas import CURE
 from upandabout.readers.tables.remarks import distinct
 from upandabout.readers.tables.table import Table, as_text
 from upandabout.readers.tables.tariffs import summed

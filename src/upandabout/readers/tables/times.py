@@ -8,8 +8,8 @@ import polars as pl
 
 from upandabout.model.arrays import Ints, Times
 from upandabout.model.settings import Settings, find_zone
-from upandabout.readers.feeds.strays import EARLIEST, LATEST
 from upandabout.readers.parts import EPOCH_CLOCK, Part
+from upandabout.readers.tables.epochs import GROUPED, epoch_seconds
 from upandabout.readers.tables.swapped_dates import unswapped
 from upandabout.readers.tables.table import Table, as_text, is_text, samples, to_array
 from upandabout.readers.tables.time_text import DAY_MS, Stamps, has_zone, parse_stamps
@@ -17,9 +17,7 @@ from upandabout.readers.tables.time_words import SERIAL_OF_1970, serials_as_text
 from upandabout.readers.tables.titles import offsets_beside, stated_zone
 from upandabout.readers.tables.wall_clock import wall_clock_to_utc
 
-_TICKS_PER_SECOND = (1, 10**3, 10**6, 10**9)
-_GROUPED = r"\d{1,3}(?:[,.'\s]\d{3}){3,}"
-_EPOCH = re.compile(_GROUPED + r"|-?\d+([.,]\d*)?|\d[.,]\d{9,}[eE]\+?\d+")
+_EPOCH = re.compile(GROUPED + r"|-?\d+([.,]\d*)?|\d[.,]\d{9,}[eE]\+?\d+")
 """Not 1.76846E+09, which a spreadsheet has rounded to hours."""
 _SERIAL = re.compile(r"[3-7]\d{4}([.,]\d+)?")
 _DIGITS_OF_A_DATE = re.compile(r"(199|20\d)\d(0[1-9]|1[0-2])[0-3]\d((\d\d){2,3})?")
@@ -157,35 +155,3 @@ def _header_says_utc(table: Table, column: pl.Series) -> bool:
     if re.search(r"(utc|gmt|\() ?[-+] ?0*[1-9]", column.name, re.IGNORECASE):
         raise table.refusal_of(column, "an offset in the header is not read; add it to each time")
     return bool(re.search("utc|gmt(?!.?bst)", column.name, re.IGNORECASE))
-
-
-def epoch_seconds(table: Table, column: pl.Series) -> Times:
-    """The unit is whichever puts a typical stamp in our own times."""
-    if column.dtype == pl.Float32:
-        raise table.type_refusal(column, "they are too coarse for times, so store integers")
-    ticks = column
-    if is_text(column) and not (whole := column.cast(pl.String).cast(pl.Int64, strict=False)).has_nulls():
-        ticks = whole
-    elif column.dtype not in (pl.Int64, pl.UInt32):
-        if is_text(column):
-            is_rounded = column.cast(pl.String).str.contains(r"^\s*\d([.,]\d{0,8})?[eE]")
-            table.reject(is_rounded, column, "is a time that a spreadsheet has rounded; export it again")
-        numbers = column.cast(pl.Float64, strict=False)
-        if numbers.has_nulls() and is_text(column):
-            text = as_text(column).str.normalize("NFKC")
-            is_grouped = text.str.contains(f"^{_GROUPED}$")
-            text = text.str.replace_all(r"\D", "").zip_with(is_grouped, text.str.replace(",", "."))
-            numbers = text.cast(pl.Float64, strict=False)
-        ticks = numbers.floor().cast(pl.Int64, strict=False)
-        table.reject(ticks.is_null(), column, "is not seconds since 1970; correct it, or remove the row")
-    values: Times = to_array(ticks, np.int64)
-    sample = np.sort(values[:: len(values) // 1000 + 1])
-    typical = int(sample[len(sample) // 2])
-    for per_second in _TICKS_PER_SECOND:
-        if EARLIEST <= typical // per_second < LATEST:
-            return values if per_second == 1 else values // per_second
-    raise table.refusal_at(
-        int(np.argmax(values == typical)),
-        column,
-        f"{typical} is not seconds or milliseconds since 1970; write times as 2026-01-15T07:30:00Z",
-    )

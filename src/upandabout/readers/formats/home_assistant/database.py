@@ -9,7 +9,7 @@ from pathlib import Path
 
 from upandabout.readers.refusals import first_line_of, refusal
 
-MAGIC = b"SQLite format 3\0"
+_MAGIC = b"SQLite format 3\0"
 _WAIT_SECONDS = 2
 _LONGEST_VALUE = 1 << 20
 _STEPS_A_CHECK, _LEAST_STEPS, _STEPS_A_BYTE = 100_000, 30_000_000, 20
@@ -22,7 +22,7 @@ def opened_database(file: Path) -> Iterator[sqlite3.Connection]:
     real = file.resolve()
     with real.open("rb") as handle:
         header = handle.read(20)
-    if not header.startswith(MAGIC):
+    if not header.startswith(_MAGIC):
         raise refusal(file, "is a compressed database; unpack it first")
     before = real.stat()
     with ExitStack() as stack:
