@@ -16,11 +16,12 @@ from upandabout.model.readings import Recording
 from upandabout.model.settings import Settings
 from upandabout.readers.finding import FoundHome
 from upandabout.readers.home_toml import find_settings_file, load_settings
-from upandabout.readers.parts import Progress
+from upandabout.readers.parts import Progress, Thinning
 from upandabout.readers.refusals import refusal
 from upandabout.readers.sources import one_home, read_found, read_frame
 from upandabout.report.inspection import Inspection, inspection_of
 from upandabout.sensing.kinds import suggested_by
+from upandabout.sensing.thinning import thinned
 
 _READING_SHARE = 0.6
 _MOST_KILOWATTS = 15
@@ -40,6 +41,7 @@ def read_home(
     config: Path | None,
     overrides: Mapping[str, object],
     progress: Progress = lambda share: None,
+    thinning: Thinning | None = None,
 ) -> tuple[Recording, Settings]:
     """`source` is a Path, a FoundHome or a frame."""
     source = located(source)
@@ -48,7 +50,7 @@ def read_home(
         return read_frame(source, "home", settings), settings
     config = config or find_settings_file(source)
     settings = settings_of(source, config, overrides)
-    recording = read_found(source, settings, progress)
+    recording = read_found(source, settings, progress, thinning)
     if config:
         recording = replace(recording, notes=(f"Settings were taken from {config.name}.", *recording.notes))
     return recording, settings
@@ -70,7 +72,7 @@ def assess_home(
     overrides: Mapping[str, object],
     progress: Progress = lambda share: None,
 ) -> Assessment:
-    recording, settings = read_home(source, config, overrides, _while_reading(progress))
+    recording, settings = read_home(source, config, overrides, _while_reading(progress), thinned)
     return assess_read_home(source, recording, settings, progress)
 
 

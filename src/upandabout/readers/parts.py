@@ -6,11 +6,14 @@ from typing import Any, Literal, NamedTuple
 
 from upandabout.model.account import SetAside, UnitBasis
 from upandabout.model.arrays import Floats, Times
+from upandabout.model.readings import Series
 from upandabout.model.settings import DateOrder, Settings, StampsMark
 from upandabout.model.spans import Spans
 
 Quantity = Literal["power", "energy", "register"]
 Progress = Callable[[float], None]
+Thinning = Callable[[str, Series, Settings], Series]
+"""Makes a named channel smaller as soon as it is read."""
 EPOCH_CLOCK = "seconds since 1970 (UTC)"
 
 

@@ -10,7 +10,7 @@ from upandabout.readers.feeds.recording import finished_recording
 from upandabout.readers.files import file_size
 from upandabout.readers.finding import FoundHome, find_homes
 from upandabout.readers.formats.catalogue import table_formats
-from upandabout.readers.parts import Feed, Log, Part, Progress
+from upandabout.readers.parts import Feed, Log, Part, Progress, Thinning
 from upandabout.readers.paths import is_folder
 from upandabout.readers.refusals import (
     AmbiguousDatesError,
@@ -45,13 +45,18 @@ def read_path(path: Path, settings: Settings, progress: Progress = lambda share:
     return read_found(one_home(path), settings, progress)
 
 
-def read_found(home: FoundHome, settings: Settings, progress: Progress = lambda share: None) -> Recording:
+def read_found(
+    home: FoundHome,
+    settings: Settings,
+    progress: Progress = lambda share: None,
+    thinning: Thinning | None = None,
+) -> Recording:
     """`progress` gets the share done, 0 to 1."""
     progress(0.0)
     try:
         parts, unread = _read_parts(home, settings, progress)
         _tell_of_the_files({**home.unread, **unread}, parts, parts[0].log)
-        return finished_recording(home.name, home.place, parts, settings)
+        return finished_recording(home.name, home.place, parts, settings, thinning)
     except OSError as error:
         raise unopenable(error.filename or home.path, error) from None
 

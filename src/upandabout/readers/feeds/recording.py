@@ -16,14 +16,16 @@ from upandabout.readers.feeds.channel import read_channel
 from upandabout.readers.feeds.grid import regular_interval
 from upandabout.readers.feeds.packing import PackedSeries, Store
 from upandabout.readers.feeds.strays import Calendar
-from upandabout.readers.parts import Feed, LargeFeed, Log, Part
+from upandabout.readers.parts import Feed, LargeFeed, Log, Part, Thinning
 from upandabout.readers.refusals import quoted, refusal, require_channels_within_limit
 
 _MOST_PLAIN_ROWS = 30_000_000
 """360 MB. A home with more is packed."""
 
 
-def finished_recording(home: str, source: str, parts: Sequence[Part], settings: Settings) -> Recording:
+def finished_recording(
+    home: str, source: str, parts: Sequence[Part], settings: Settings, thinning: Thinning | None = None
+) -> Recording:
     require_one_identity(parts)
     parts = [*parts, *_from_pools(source, parts, settings)]
     feeds: dict[str, list[Feed | LargeFeed]] = defaultdict(list)
@@ -42,6 +44,8 @@ def finished_recording(home: str, source: str, parts: Sequence[Part], settings: 
         power[name], measures[name] = read_channel(
             [feed.load() for feed in own], settings, is_one_home, calendar, log
         )
+        if thinning:
+            power[name] = thinning(name, power[name], settings)
         if any(isinstance(feed, LargeFeed) for feed in own):  # Others are in memory anyway.
             packer.keep_within_budget(power, name)
     for times in switch_ons.values():

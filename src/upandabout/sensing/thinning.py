@@ -1,0 +1,26 @@
+"""The few of a plug's readings that sensing takes anything from."""
+
+import numpy as np
+
+from upandabout.model.clock import MINUTE
+from upandabout.model.readings import Series
+from upandabout.model.settings import Settings
+from upandabout.sensing.kinds import suggested_by
+
+_SLOT = 5 * MINUTE
+"""Shorter than a reading holds, and in step with every zone's midnight."""
+_MOST_KEPT = 0.5
+
+
+def thinned(name: str, series: Series, settings: Settings) -> Series:
+    """Each change, and the first and last of each slot, which keep every gap as it was."""
+    chosen, times, watts = settings.channel(name), series.times, series.watts
+    if (chosen.role or suggested_by(name)[0]) == "mains" or chosen.gap_minutes or not len(times):
+        return series
+    if (times[-1] - times[0]) // _SLOT > len(times) / 4:
+        return series
+    is_edge = np.ones(len(times) + 1, bool)
+    np.not_equal(watts[1:], watts[:-1], out=is_edge[1:-1])
+    is_edge[times.searchsorted(np.arange(times[0] // _SLOT * _SLOT, times[-1] + 1, _SLOT))] = True
+    kept = np.flatnonzero(is_edge[:-1] | is_edge[1:])
+    return series if len(kept) > _MOST_KEPT * len(times) else Series(times[kept], watts[kept])
