@@ -58,6 +58,7 @@ def test_uk_dale(read, folder):
 @pytest.mark.parametrize("chunk_bytes", [40, 4096])
 def test_mains_dat_keeps_the_first_watts_of_every_six_seconds(read, folder, monkeypatch, order, chunk_bytes):
     monkeypatch.setattr(row_files, "_CHUNK_BYTES", chunk_bytes)
+    monkeypatch.setattr(row_files, "_WHOLE_BYTES", 0)
     monkeypatch.setattr(row_files, "_ROWS_BETWEEN_THINNINGS", 2)
     house = folder({"mains.dat": fast(*((second + 0.3, 100.5 + second) for second in order))})
     for path in (house, house / "mains.dat"):
@@ -256,3 +257,11 @@ def test_progress_follows_the_bytes_read(folder):
     shares = []
     read_path(folder(files), Settings("UTC"), shares.append)
     assert shares == [0, 0.25, 1]
+
+
+@pytest.mark.parametrize("ending", ["", "\n\n"], ids=["clean", "untidy"])
+def test_a_file_of_several_chunks_is_read_whole_if_it_is_clean(read, folder, monkeypatch, ending):
+    monkeypatch.setattr(row_files, "_CHUNK_BYTES", 100)
+    lines = "".join(f"{T + 6 * row} {row % 7}\n" for row in range(200))
+    recording = read(folder({"labels.dat": "2 tv\n", "channel_2.dat": lines + ending}))
+    assert power(recording) == {"tv": [(T + 6 * row, row % 7) for row in range(200)]}

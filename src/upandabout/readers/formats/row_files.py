@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -16,7 +16,7 @@ from upandabout.readers.files import file_size, opened
 from upandabout.readers.parts import Log, Progress
 from upandabout.readers.refusals import refusal
 from upandabout.readers.tables.numbers import read_numbers
-from upandabout.readers.tables.table import POLARS_FAILURES, Table, as_text
+from upandabout.readers.tables.table import POLARS_FAILURES, Table, as_text, to_array
 
 MAX_FILE_BYTES = 16 * 1024**3
 MAX_HOME_BYTES = 128 * 1024**3
@@ -27,7 +27,7 @@ MAX_ROWS = 80_000_000
 """In one channel: 15 years at 6 seconds."""
 KEPT_STEP_S = 6
 
-_CHUNK_BYTES = 4 * 1024**2
+_CHUNK_BYTES, _WHOLE_BYTES = 4 * 1024**2, 128 * 1024**2
 _ROWS_BETWEEN_THINNINGS = 4_000_000
 _Rows = tuple[Ints, Floats]
 
@@ -93,6 +93,10 @@ class RowFiles:
         return Series(np.floor_divide(ticks, layout.ticks_per_second, out=ticks), watts)
 
     def _pieces(self, file: Path, layout: RowLayout) -> Iterator[_Rows]:
+        if whole := _clean_file(file, layout):
+            yield layout.ticks(whole, whole.columns[0]), to_array(whole.columns[1], np.float32)
+            self._tell_progress(file, file_size(file))
+            return
         line, unpacked = 1, 0
         with opened(file) as handle:
             while chunk := handle.read(_CHUNK_BYTES):
@@ -104,7 +108,7 @@ class RowFiles:
                 if unpacked > MAX_UNPACKING_RATIO * file_size(file):
                     problem = f"unpacks to over {MAX_UNPACKING_RATIO} times its size"
                     raise refusal(file, f"{problem}; if it really holds readings, unpack it first")
-                if table := _clean_table(str(file), chunk, line, layout):
+                if table := _clean_table(str(file), chunk, chunk, line, layout):
                     line += len(table.columns[0])
                     yield layout.ticks(table, table.columns[0]), table.columns[1].to_numpy()
                 else:
@@ -113,9 +117,12 @@ class RowFiles:
                     if table.cells:
                         time, watts = table.columns
                         yield layout.ticks(table, time), read_numbers(table, [watts])[0]
-                stored = os.lseek(handle.fileno(), 0, os.SEEK_CUR)  # Not `tell`, which counts unpacked bytes.
-                self._done[file] = max(self._done[file], stored)
-                self._progress(min(sum(self._done.values()) / max(self._total, 1), 1))
+                # Not `tell`, which counts unpacked bytes.
+                self._tell_progress(file, os.lseek(handle.fileno(), 0, os.SEEK_CUR))
+
+    def _tell_progress(self, file: Path, bytes_read: int) -> None:
+        self._done[file] = max(self._done[file], bytes_read)
+        self._progress(min(sum(self._done.values()) / max(self._total, 1), 1))
 
 
 def _require_size(place: Path, size: int, limit: int) -> None:
@@ -136,6 +143,8 @@ def _joined(pieces: list[_Rows]) -> _Rows:
     """Empties the list, so that the pieces are freed as early as can be."""
     ticks, watts = [piece[0] for piece in pieces], [piece[1] for piece in pieces]
     pieces.clear()
+    if len(ticks) == 1 and watts[0].dtype == np.float32:
+        return ticks[0].astype(np.int64, copy=False), watts[0]
     joined = np.concatenate([no_times(), *ticks], dtype=np.int64)
     ticks.clear()
     with np.errstate(over="ignore"):
@@ -159,15 +168,27 @@ def first_of_each(step: int, ticks: Ints, watts: Floats) -> _Rows:
     return (rows.times, rows.watts) if is_first.all() else (rows.times[is_first], rows.watts[is_first])
 
 
-def _clean_table(source: str, chunk: bytes, line: int, layout: RowLayout) -> Table | None:
+def _clean_file(file: Path, layout: RowLayout) -> Table | None:
+    """Polars keeps every core busy only with a whole file."""
+    if not _CHUNK_BYTES < file_size(file) <= _WHOLE_BYTES:
+        return None
+    with file.open("rb", buffering=0) as handle:
+        start = handle.read(1)
+        handle.seek(0)
+        return _clean_table(str(file), handle, start, 1, layout)
+
+
+def _clean_table(
+    source: str, lines: bytes | IO[bytes], start: bytes, line: int, layout: RowLayout
+) -> Table | None:
     """The quick way, for lines that are all as the owner writes them."""
-    if not chunk[:1].isdigit():  # Polars would skip empty lines here, and unpack what looks packed.
+    if not start[:1].isdigit():  # Polars would skip empty lines here, and unpack what looks packed.
         return None
     schema: dict[str, type[pl.DataType]] = {"time": layout.time_type, "watts": pl.Float32}
     schema |= {str(number): pl.Float32 for number in range(layout.further_numbers)}
     with suppress(*POLARS_FAILURES):
         frame = pl.read_csv(
-            chunk, has_header=False, separator=layout.separator, quote_char=None, schema=schema
+            lines, has_header=False, separator=layout.separator, quote_char=None, schema=schema
         )
         if not any(column.has_nulls() for column in frame):
             return Table(source, [frame["time"], frame["watts"]], first_line=line)
