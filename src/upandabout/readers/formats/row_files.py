@@ -143,7 +143,7 @@ def _joined(pieces: list[_Rows]) -> _Rows:
     """Empties the list, so that the pieces are freed as early as can be."""
     ticks, watts = [piece[0] for piece in pieces], [piece[1] for piece in pieces]
     pieces.clear()
-    if len(ticks) == 1 and watts[0].dtype == np.float32:
+    if len(ticks) == 1 and ticks[0].flags.writeable and watts[0].dtype == np.float32:
         return ticks[0].astype(np.int64, copy=False), watts[0]
     joined = np.concatenate([no_times(), *ticks], dtype=np.int64)
     ticks.clear()
