@@ -74,3 +74,12 @@ def test_a_kettle_left_on_standby_is_no_change_of_unit(read):
 def test_kilowatts_that_are_set_by_mistake_get_a_note(write):
     recording = read_path(write(table("kettle", [0, 2800, 0])), Settings("UTC", unit="kW"))
     assert "look like watts" in recording.notes[0]
+
+
+def test_standby_that_wanders_is_no_change_of_unit(read):
+    used = table("kettle", [0] * 60 + [2.7] * 38 + [2800] * 2)
+    assert not read(used + table("kettle", [0] * 70 + [2.8] * 30, start=T + 86_400)).notes
+
+
+def test_the_plain_layout_needs_no_note_on_its_watts(read):
+    assert not read(table("mains", [200, 600, 200], 1800)).notes

@@ -12,7 +12,7 @@ from upandabout.readers.refusals import quoted
 
 _STUCK_AFTER, _LEAST_UNCOUNTED_WATT_HOURS = HOUR, 150
 """Counters move in steps of up to 100 Wh."""
-_MOST_KILOWATTS, _LEAST_KILOWATTS = 15, 0.3
+_MOST_KILOWATTS, _LEAST_KILOWATTS, _ALIKE = 15, 0.3, 0.15
 
 
 def without_stuck_power(series: Series, counter: Feed, log: Log) -> Series:
@@ -55,9 +55,15 @@ def note_change_of_scale(feed: Feed, series: Series, zone: dt.tzinfo, log: Log) 
     if not len(large):
         return
     usual = float(np.median(peaks[large])) / 1000
-    alike = np.flatnonzero((np.abs(peaks - usual) < 0.15 * usual) & (peaks > _LEAST_KILOWATTS))
-    days = np.split(series.watts, firsts[1:]) if len(alike) else []
-    for day in alike[(alike < large[0]) | (alike > large[-1])]:
+    alike = np.flatnonzero((np.abs(peaks - usual) < _ALIKE * usual) & (peaks > _LEAST_KILOWATTS))
+    alike = alike[(alike < large[0]) | (alike > large[-1])]
+    if not len(alike):
+        return
+    days = np.split(series.watts, firsts[1:])
+    # A level that the days in watts show too is standby.
+    if np.mean([np.any(np.abs(days[day] - usual) < _ALIKE * usual) for day in large]) > 0.5:
+        return
+    for day in alike:
         if np.quantile(days[day], 0.5, method="lower") < peaks[day] / 4:
             date = local_date(int(series.times[firsts[day] + days[day].argmax()]), zone)
             cure = (

@@ -21,7 +21,7 @@ from upandabout.readers.tables.table_feeds import Channel, is_counting
 from upandabout.readers.tables.timing import Timing
 
 _WHOLE_HOUSE_WATTS = {"consumption", "verbrauch", "verbruik", "consommation", "consumo"}
-_SAYS_POWER = re.compile("watt|power|leistung|puissance|vermogen|poten|effekt|teho")
+_SAYS_POWER = re.compile("^mains$|watt|power|leistung|puissance|vermogen|poten|effekt|teho")
 _MOST_STANDBY_WATTS, _FEWEST_ROWS, _SAMPLED = 15, 10, 5000
 
 
