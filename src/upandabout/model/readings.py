@@ -7,6 +7,7 @@ import numpy as np
 
 from upandabout.model.account import Account
 from upandabout.model.arrays import Floats, Times
+from upandabout.model.settings import Settings
 from upandabout.model.spans import Spans
 
 MAINS = "mains"
@@ -21,6 +22,12 @@ _DAYS_PER_BLOCK, _CHANNEL_DAYS_PER_BLOCK = 400, 15_000
 def names_whole_house(channel: str) -> bool:
     telling = set(channel.lower().split("_")) - _SAYS_NO_MORE
     return bool(telling) and telling <= _WHOLE_HOUSE
+
+
+def is_mains(channel: str, settings: Settings) -> bool:
+    """By the role that it was given, or else by its name."""
+    role = settings.channel(channel).role
+    return role == "mains" or (role is None and names_whole_house(channel))
 
 
 @dataclass(frozen=True)

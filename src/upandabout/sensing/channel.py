@@ -21,10 +21,6 @@ from upandabout.sensing.sensed import ChannelMemory, Sensed
 from upandabout.sensing.uses import Habits, UseTable, join_runs, worth_keeping
 
 
-def is_mains(name: str, stretch: Stretch) -> bool:
-    return (stretch.settings.channel(name).role or suggested_by(name)[0]) == "mains"
-
-
 def kind_of(name: str, stretch: Stretch) -> Kind:
     return stretch.settings.channel(name).kind or suggested_by(name)[1]
 

@@ -7,11 +7,11 @@ import numpy as np
 
 from upandabout.model.arrays import Times, no_times
 from upandabout.model.findings import Channel, Gap, GapCause, gaps_of
-from upandabout.model.readings import Readings, Series
+from upandabout.model.readings import Readings, Series, is_mains
 from upandabout.model.spans import FOREVER, Spans
 from upandabout.model.stretch import Stretch
 from upandabout.sensing import corroboration
-from upandabout.sensing.channel import is_mains, kind_of, least_use, sense_power, sense_switch_ons
+from upandabout.sensing.channel import kind_of, least_use, sense_power, sense_switch_ons
 from upandabout.sensing.coverage import Trace, trace_channel
 from upandabout.sensing.frozen import find_frozen, without_stuck_readings
 from upandabout.sensing.heat import Heated, find_heat
@@ -86,7 +86,7 @@ def _learn_rhythms(
         changes, blind = (
             (traces[name].times, traces[name].blind) if name in traces else (lists[name], Spans())
         )
-        moved = np.asarray(swings[name].any(axis=1)) if is_mains(name, stretch) else feed_moved
+        moved = np.asarray(swings[name].any(axis=1)) if is_mains(name, stretch.settings) else feed_moved
         rhythms[name] = learn_rhythm(memory.rhythm, swings[name], changes, blind | unborn, moved, stretch)
     return rhythms
 
@@ -107,8 +107,10 @@ def sense_home(before: SensingMemory, readings: Readings, stretch: Stretch) -> S
             lists[name] = readings.switch_ons.get(name, no_times())
             continue
         series = readings.power.get(name) or Series(no_times(), np.zeros(0, np.float32), memory.interval_s)
-        traces[name] = trace_channel(name, series, memory.last_reading, is_mains(name, stretch), stretch)
-        if is_mains(name, stretch):
+        traces[name] = trace_channel(
+            name, series, memory.last_reading, is_mains(name, stretch.settings), stretch
+        )
+        if is_mains(name, stretch.settings):
             views[name] = view_meter(meters.setdefault(name, MeterMemory()), series, traces[name], stretch)
         elif kind_of(name, stretch) == "brief":
             traces[name] = without_stuck_readings(name, traces[name], stretch.until)

@@ -3,9 +3,8 @@
 import numpy as np
 
 from upandabout.model.clock import MINUTE
-from upandabout.model.readings import Series
+from upandabout.model.readings import Series, is_mains
 from upandabout.model.settings import Settings
-from upandabout.sensing.kinds import suggested_by
 
 _SLOT = 5 * MINUTE
 """Shorter than a reading holds, and in step with every zone's midnight."""
@@ -14,8 +13,8 @@ _MOST_KEPT = 0.5
 
 def thinned(name: str, series: Series, settings: Settings) -> Series:
     """Each change, and the first and last of each slot, which keep every gap as it was."""
-    chosen, times, watts = settings.channel(name), series.times, series.watts
-    if (chosen.role or suggested_by(name)[0]) == "mains" or chosen.gap_minutes or not len(times):
+    times, watts = series.times, series.watts
+    if is_mains(name, settings) or settings.channel(name).gap_minutes or not len(times):
         return series
     if (times[-1] - times[0]) // _SLOT > len(times) / 4:
         return series

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from upandabout.model.account import Measure
-from upandabout.model.readings import Series
+from upandabout.model.readings import Series, is_mains
 from upandabout.model.settings import Settings
 from upandabout.readers.feeds.agreement import check_overlaps, check_repeats
 from upandabout.readers.feeds.doubts import note_change_of_scale, without_stuck_power
@@ -16,7 +16,7 @@ from upandabout.readers.feeds.grid import METER_STEPS, regular_interval
 from upandabout.readers.feeds.registers import is_register, register_watts
 from upandabout.readers.feeds.series import merged_series, tidy_series
 from upandabout.readers.feeds.strays import Calendar
-from upandabout.readers.feeds.units import described, is_mains, with_unit
+from upandabout.readers.feeds.units import described, with_unit
 from upandabout.readers.parts import Feed, Log
 from upandabout.readers.refusals import quoted
 

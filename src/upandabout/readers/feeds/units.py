@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from upandabout.model.account import UnitBasis
 from upandabout.model.clock import DAY, HOUR, Clock
 from upandabout.model.phrases import spoken_step
-from upandabout.model.readings import names_whole_house
+from upandabout.model.readings import is_mains
 from upandabout.model.settings import Settings, Unit
 from upandabout.readers.feeds.energy import interval_of
 from upandabout.readers.feeds.grid import regular_interval
@@ -44,11 +44,6 @@ def with_unit(feed: Feed, settings: Settings, log: Log) -> tuple[Feed, UnitBasis
             "If it is not, set unit in home.toml or pass --unit."
         )
     return _in(feed, unit), "assumed"
-
-
-def is_mains(name: str, settings: Settings) -> bool:
-    role = settings.channel(name).role
-    return role == "mains" or (role is None and names_whole_house(name))
 
 
 def described(feed: Feed) -> str:

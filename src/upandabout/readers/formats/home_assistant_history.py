@@ -9,6 +9,7 @@ import polars as pl
 from upandabout.model.arrays import Floats, Ints, Times
 from upandabout.model.clock import HOUR
 from upandabout.model.phrases import spoken_count, spoken_list
+from upandabout.model.readings import is_mains
 from upandabout.model.settings import Settings
 from upandabout.model.spans import Spans
 from upandabout.readers.feeds.held import Steps
@@ -25,7 +26,6 @@ from upandabout.readers.formats.home_assistant.entities import (
     NO_VALUE,
     UNTELLING,
     Entity,
-    is_mains_channel,
     understood,
 )
 from upandabout.readers.formats.home_assistant.histories import Export, History
@@ -199,7 +199,7 @@ def _require_unmangled_means(table: Table, states: pl.Series, rows: Rows, own: S
 def _measured(entity: Entity, settings: Settings) -> Measured:
     if entity.kind == "counter":
         return "counter"
-    return "house" if is_mains_channel(entity.channel, settings) else "plug"
+    return "house" if is_mains(entity.channel, settings) else "plug"
 
 
 def _with_hours_apart(

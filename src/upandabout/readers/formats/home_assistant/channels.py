@@ -11,6 +11,7 @@ from upandabout.model.activities import purpose_of
 from upandabout.model.arrays import Floats, Times
 from upandabout.model.clock import DAY, HOUR, MINUTE, local_date
 from upandabout.model.phrases import spoken_list
+from upandabout.model.readings import is_mains
 from upandabout.model.settings import Settings
 from upandabout.model.spans import Spans
 from upandabout.readers.feeds.held import BEAT, Steps, held
@@ -21,7 +22,6 @@ from upandabout.readers.feeds.series import tidy_series
 from upandabout.readers.formats.home_assistant.choosing import Sensors, chosen_sensors
 from upandabout.readers.formats.home_assistant.downtime import without_reconnection_zeros
 from upandabout.readers.formats.home_assistant.endings import lost_since, note_ending, with_companions
-from upandabout.readers.formats.home_assistant.entities import is_mains_channel
 from upandabout.readers.formats.home_assistant.histories import Export, History, joined
 from upandabout.readers.formats.home_assistant.scales import with_scale
 from upandabout.readers.parts import Feed, Log, Part
@@ -48,11 +48,11 @@ def joined_exports(exports: Sequence[Export], place: str, settings: Settings) ->
             f"has {quoted(min(read))} only as unavailable or unknown; "
             "check that the plug is connected to Home Assistant, or export a time when it was",
         )
-    has_plugs = any(not is_mains_channel(name, settings) for name in channels)
+    has_plugs = any(not is_mains(name, settings) for name in channels)
     with_rows = Spans.union(one.power.exported for one in channels.values() if one.power)
     for name, sensors in channels.items():
         hourly = _add_channel(name, sensors, end, has_plugs, settings, part)
-        if sensors.power and not is_mains_channel(name, settings):
+        if sensors.power and not is_mains(name, settings):
             hourly -= with_rows & _unchanging(sensors.power)
         if _seconds(hourly) >= _LEAST_HOURLY:
             part.hourly[name] = hourly
@@ -88,17 +88,17 @@ def _add_channel(
     name: str, sensors: Sensors, end: int, has_plugs: bool, settings: Settings, part: Part
 ) -> Spans:
     """Gives the time that rests on hourly statistics."""
-    is_mains, counter, hourly = is_mains_channel(name, settings), None, Spans()
+    is_whole_house, counter, hourly = is_mains(name, settings), None, Spans()
     if sensors.counter:
-        counter, basis = with_scale(name, sensors.counter, None, is_mains, settings, part.log)
+        counter, basis = with_scale(name, sensors.counter, None, is_whole_house, settings, part.log)
         feed = _counter_feed(name, counter, basis, end)
-        if is_mains and _changes_seldom(feed):
+        if is_whole_house and _changes_seldom(feed):
             part.log.leave_out(name, "its energy counter, which changes too seldom to show anyone")
         elif counter.last_seen:
             part.feeds.append(feed)
             hourly = counter.hours.spans - counter.exported
     if sensors.power:
-        power, basis = with_scale(name, sensors.power, counter, is_mains, settings, part.log)
+        power, basis = with_scale(name, sensors.power, counter, is_whole_house, settings, part.log)
         power = replace(power, rows=without_reconnection_zeros(power.rows))
         if sensors.switch:
             part.switched_off[name] = time_switched_off(
@@ -106,7 +106,7 @@ def _add_channel(
             )
             power = power.unseen_in(part.switched_off[name])
         hourly = power.hours.spans - power.exported
-        if not is_mains:
+        if not is_whole_house:
             part.feeds.append(_held_feed(name, power, _plug_rows(name, power), basis, end))
         elif _is_mostly_hourly(power):
             part.feeds.append(feed := _hourly_feed(name, power, basis, part.log))
@@ -214,7 +214,7 @@ def _note_assumed_units(part: Part) -> None:
 
 
 def _note_likely_house(part: Part, settings: Settings) -> None:
-    if any(is_mains_channel(feed.name, settings) for feed in part.feeds):
+    if any(is_mains(feed.name, settings) for feed in part.feeds):
         return
     for feed in part.feeds:
         is_known = settings.channel(feed.name).role or purpose_of(feed.name) or names_a_plug(feed.name)

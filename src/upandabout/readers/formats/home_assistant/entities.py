@@ -106,11 +106,6 @@ def understood(entity_id: str, unit: str | None, settings: Settings) -> Entity:
     return Entity(kind, channel, share)
 
 
-def is_mains_channel(name: str, settings: Settings) -> bool:
-    role = settings.channel(name).role
-    return role == "mains" or (role is None and names_whole_house(name))
-
-
 def _first_reason(patterns: dict[str, re.Pattern[str]], name: str) -> str | None:
     return next((reason for reason, words in patterns.items() if words.search(name)), None)
 
