@@ -9,9 +9,10 @@ from copy import deepcopy
 from dataclasses import replace
 from typing import NamedTuple
 
+from upandabout.model.arrays import Times
 from upandabout.model.clock import DAY, Clock
 from upandabout.model.errors import InputError
-from upandabout.model.findings import Assessment, Channel, Findings, Meter, Signs, by_key
+from upandabout.model.findings import Assessment, Channel, Findings, Meter, Signs, Standing, by_key
 from upandabout.model.readings import Readings, Recording
 from upandabout.model.settings import WATCHED_ROLES, Settings
 from upandabout.model.stretch import Stretch
@@ -37,6 +38,15 @@ class _Step(NamedTuple):
     after: Checkpoint
     findings: Findings
     channels: tuple[Channel, ...]
+
+
+class Glance(NamedTuple):
+    """How things stand where a call to the engine ended."""
+
+    standing: Standing
+    channels: tuple[Channel, ...]
+    sure_signs: Times
+    """The last half year's."""
 
 
 def _step(before: Checkpoint, readings: Readings, until: int, settings: Settings) -> _Step:
@@ -106,10 +116,38 @@ def advance(state: State, readings: Readings, until: int) -> tuple[State, Findin
     The findings cover the time from the previous call's last midnight, so that a late reading revises its
     own day. Merge them with `Findings.updated`.
     """
+    return _advance(state, readings, until)[:2]
+
+
+def advance_and_glance(state: State, readings: Readings, until: int) -> tuple[State, Findings, Glance | None]:
+    """`advance`, for a live home. There is no glance before the first reading."""
+    state, findings, today = _advance(state, readings, until)
+    if state.checkpoint is None or today is None:
+        return state, findings, None
+    return (
+        state,
+        findings,
+        Glance(_standing(state.checkpoint, today), today.channels, today.after.diary.sure_signs),
+    )
+
+
+def _advance(state: State, readings: Readings, until: int) -> tuple[State, Findings, _Step | None]:
     state, findings = _close_days(state, readings, until)
-    if state.checkpoint is not None:
-        findings = findings.updated(_step(state.checkpoint, state.today, until, state.settings).findings)
-    return state, findings
+    if state.checkpoint is None:
+        return state, findings, None
+    today = _step(state.checkpoint, state.today, until, state.settings)
+    return state, findings.updated(today.findings), today
+
+
+def _showing_people(step: _Step) -> list[str]:
+    plugs = [channel.name for channel in step.channels if channel.role in WATCHED_ROLES]
+    return plugs + [name for name, track in step.after.diary.tracks.items() if track.whole_house]
+
+
+def _standing(checkpoint: Checkpoint, today: _Step) -> Standing:
+    days_left = max(LEARNING_DAYS - checkpoint.normality.covered_days, 0) if _showing_people(today) else 0
+    now = today.after
+    return describe_standing(now.watch, now.diary, now.open_alerts, today.channels, days_left, today.stretch)
 
 
 def assess_recording(
@@ -125,7 +163,8 @@ def assess_recording(
     if state.checkpoint is None:
         raise InputError("there are no readings, only empty cells; export the data again")
 
-    stretch, now, today, channels = _step(state.checkpoint, state.today, state.until, settings)
+    last = _step(state.checkpoint, state.today, state.until, settings)
+    stretch, now, today, channels = last
     if recording.end == stretch.start > now.began:
         # The readings end on the stroke of midnight: that closes a day and does not make another.
         today = replace(today, days={})
@@ -135,25 +174,25 @@ def assess_recording(
         for name, track in now.diary.tracks.items()
         if track.whole_house
     )
-    by_hand = [channel.name for channel in channels if channel.role in WATCHED_ROLES]
-    by_hand += [meter.name for meter in meters]
-    days_left = max(LEARNING_DAYS - state.checkpoint.normality.covered_days, 0) if by_hand else 0
+    days, alerts, uses, gaps = findings.in_order()
     assessment = Assessment(
         recording.home,
         settings,
         now.began,
         recording.end,
-        *findings.in_order(),
+        days,
+        blaming_relays(alerts, channels, recording.switched_off),
+        uses,
+        gaps,
         channels,
-        describe_standing(now.watch, now.diary, now.open_alerts, channels, days_left, stretch),
-        describe_usual_day(DayGrid(now.diary, stretch), by_hand),
+        _standing(state.checkpoint, last),
+        describe_usual_day(DayGrid(now.diary, stretch), _showing_people(last)),
         recording.notes,
         meters,
-        trends_of(findings.measures, by_key(findings.days), now.diary),
+        trends_of(findings.measures, days, now.diary),
         by_key(findings.changes),
         cautions=recording.cautions,
     )
-    assessment = blaming_relays(assessment, recording.switched_off)
     if settings.method != "default":
         assessment = score_as_published(assessment, listed=recording.readings.switch_ons.keys())
     return marked_hourly(assessment, recording.hourly)

@@ -1,13 +1,13 @@
 """Raises and clears alerts, and puts their reasons into words."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from upandabout.model.clock import DAY, HOUR
-from upandabout.model.findings import Alert, AlertKind, Assessment, Gap, GapCause
+from upandabout.model.findings import Alert, AlertKind, Channel, Gap, GapCause
 from upandabout.model.phrases import capitalised, spoken_list, spoken_moment, the_name
 from upandabout.model.settings import WATCHED_ROLES
 from upandabout.model.spans import FOREVER, Spans
@@ -152,9 +152,11 @@ def find_alerts(
     return alerts
 
 
-def blaming_relays(assessment: Assessment, switched_off: Mapping[str, Spans]) -> Assessment:
+def blaming_relays(
+    alerts: Iterable[Alert], channels: Sequence[Channel], switched_off: Mapping[str, Spans]
+) -> tuple[Alert, ...]:
     """The engine sees only that readings stop. A reader may know, by channel, when the plug was off."""
-    watched = [channel.name for channel in assessment.channels if channel.role in WATCHED_ROLES]
+    watched = [channel.name for channel in channels if channel.role in WATCHED_ROLES]
 
     def explained(alert: Alert) -> Alert:
         names = [alert.channel] if alert.channel else watched
@@ -166,4 +168,4 @@ def blaming_relays(assessment: Assessment, switched_off: Mapping[str, Spans]) ->
             cause = f"{_CAUSES['no readings']}, and {cause}"
         return replace(alert, message=alert.message.replace(_CAUSES["no readings"], cause))
 
-    return replace(assessment, alerts=tuple(map(explained, assessment.alerts)))
+    return tuple(map(explained, alerts))

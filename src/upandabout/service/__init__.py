@@ -1,0 +1,1 @@
+"""The live monitor. It needs the `service` extra."""

@@ -1,0 +1,1 @@
+"""From an open alert to someone who has looked into it."""

@@ -1,0 +1,1 @@
+"""From stored reports, through the engine, to days, alerts and how a home stands."""
