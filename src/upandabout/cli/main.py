@@ -26,6 +26,7 @@ from upandabout.cli.options import (
     timezone_option,
 )
 from upandabout.cli.patterns import patterns
+from upandabout.cli.serve import serve
 from upandabout.cli.simulate import simulate
 from upandabout.model.errors import InputError
 from upandabout.model.settings import Method, Settings
@@ -115,6 +116,7 @@ app.add_command(inspect)
 app.add_command(patterns)
 app.add_command(simulate)
 app.add_command(evaluate)
+app.add_command(serve)
 
 
 def main() -> None:

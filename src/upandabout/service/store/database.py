@@ -74,7 +74,7 @@ class Store:
     @contextmanager
     def read(self) -> Iterator[Session]:
         """One consistent view. Its rows stay readable afterwards."""
-        with _outages_named(), Session(self._reader, autoflush=False) as session:
+        with outages_named(), Session(self._reader, autoflush=False) as session:
             yield session
 
     @contextmanager
@@ -83,7 +83,7 @@ class Store:
         if not self._turn.acquire(timeout=_PATIENCE_S):
             raise StoreUnavailableError("the database is busy")
         try:
-            with _outages_named(), Session(self.engine, expire_on_commit=False) as session, session.begin():
+            with outages_named(), Session(self.engine, expire_on_commit=False) as session, session.begin():
                 yield session
         finally:
             self._turn.release()
@@ -93,11 +93,15 @@ class Store:
 
 
 @contextmanager
-def _outages_named() -> Iterator[None]:
+def outages_named() -> Iterator[None]:
     try:
         yield
     except (exc.OperationalError, exc.InterfaceError) as error:
         reason = str(error.orig).partition("\n")[0]
         raise StoreUnavailableError(f"the database cannot be used: {reason}") from None
+    except exc.DatabaseError as error:
+        if getattr(error.orig, "sqlite_errorname", "") not in ("SQLITE_NOTADB", "SQLITE_CORRUPT"):
+            raise
+        raise StoreUnavailableError(f"{SQLITE_FILE} is damaged; move it away and restore a backup") from None
     except exc.TimeoutError:
         raise StoreUnavailableError("the database is busy") from None
