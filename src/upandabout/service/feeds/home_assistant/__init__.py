@@ -1,0 +1,1 @@
+"""A feed over Home Assistant's WebSocket API. It only ever reads."""
