@@ -39,6 +39,8 @@ class Home(Base):
     """Set once readings have expired, after which the home cannot be replayed from its start."""
     greeted_on: Mapped[dt.date | None]
     """The day of the last morning message."""
+    away_since: Mapped[int | None]
+    """When away mode was last set or was seen to begin; None once its end has been told."""
 
 
 class Channel(Base):

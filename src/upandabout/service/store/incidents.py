@@ -1,5 +1,6 @@
 """The tables of contacts and incidents."""
 
+from dataclasses import dataclass
 from typing import Literal
 
 from sqlalchemy import Index, Text
@@ -9,7 +10,25 @@ from upandabout.model.findings import AlertKind
 from upandabout.service.store.columns import NEVER_REUSE_IDS, Base, Id, Json, OfHome
 
 IncidentKind = AlertKind | Literal["test"]
-Closure = Literal["cleared", "withdrawn", "outcome", "away"]
+Closure = Literal["cleared", "withdrawn", "outcome", "away", "answered", "expired"]
+"""The last two are a test's."""
+Outcome = Literal["well", "helped", "away", "false_alarm", "equipment_fault"]
+
+
+@dataclass(frozen=True)
+class Words:
+    title: str
+    body: str
+
+
+@dataclass(frozen=True)
+class FollowUp:
+    """News for whoever turns out to have got a message that was cancelled while on its way."""
+
+    message_ids: tuple[int, ...]
+    words: Words
+    to_resident: Words
+    until: int
 
 
 class Contact(Base):
@@ -31,7 +50,11 @@ class Contact(Base):
 
 class Incident(Base):
     __tablename__ = "incidents"
-    __table_args__ = (Index(None, "home_id", "closed_at"), NEVER_REUSE_IDS)
+    __table_args__ = (
+        Index(None, "home_id", "closed_at"),
+        Index(None, "home_id", "alert_is_open"),
+        NEVER_REUSE_IDS,
+    )
 
     id: Mapped[Id]
     home_id: Mapped[OfHome]
@@ -41,10 +64,24 @@ class Incident(Base):
     """Its alert's."""
     opened_at: Mapped[int]
     message: Mapped[str]
+    alert_is_open: Mapped[bool] = mapped_column(default=False)
+    """It stands for an alert that has not ended, even if an outcome or away mode has closed it."""
+    alert_is_recorded: Mapped[bool] = mapped_column(default=False)
+    """False for one that the monitor raised about itself, which has no `RaisedAlert`."""
     next_step_at: Mapped[int | None] = mapped_column(index=True)
+    asked: Mapped[tuple[int, ...]] = mapped_column(Json(tuple[int, ...]), default=())
+    """The contacts who have had their turn in this round of the chain."""
+    asked_at: Mapped[int | None]
+    awaited_message_id: Mapped[int | None] = mapped_column(index=True)
+    """If it fails, the chain moves on."""
+    follow_up: Mapped[FollowUp | None] = mapped_column(Json(FollowUp))
+    follow_up_at: Mapped[int | None] = mapped_column(index=True)
     acknowledged_at: Mapped[int | None]
+    """None again once the incident has come back."""
     acknowledged_by: Mapped[str | None]
+    """The last to do so, even after it has come back."""
+    acknowledged_by_contact: Mapped[int | None]
     closed_at: Mapped[int | None]
     closure: Mapped[Closure | None] = mapped_column(Text)
-    outcome: Mapped[str | None]
+    outcome: Mapped[Outcome | None] = mapped_column(Text)
     note: Mapped[str | None]

@@ -26,6 +26,7 @@ def upgrade() -> None:
         sa.Column("history_at", WHOLE, nullable=True),
         sa.Column("expired_before", WHOLE, nullable=True),
         sa.Column("greeted_on", sa.Date(), nullable=True),
+        sa.Column("away_since", WHOLE, nullable=True),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_homes")),
         sqlite_autoincrement=True,
     )
@@ -35,6 +36,7 @@ def upgrade() -> None:
         sa.Column("id", WHOLE, autoincrement=False, nullable=False),
         sa.Column("options", sa.Text(), nullable=False),
         sa.Column("telegram_offset", WHOLE, nullable=False),
+        sa.Column("telegram_bot", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_installation")),
     )
     op.create_table(
@@ -75,7 +77,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_audit")),
         sqlite_autoincrement=True,
     )
-    op.create_index(op.f("ix_audit_home_id"), "audit", ["home_id"], unique=False)
+    op.create_index(op.f("ix_audit_home_id_at"), "audit", ["home_id", "at"], unique=False)
     op.create_table(
         "blocks",
         sa.Column("home_id", WHOLE, nullable=False),
@@ -146,9 +148,17 @@ def upgrade() -> None:
         sa.Column("raised_at", WHOLE, nullable=False),
         sa.Column("opened_at", WHOLE, nullable=False),
         sa.Column("message", sa.Text(), nullable=False),
+        sa.Column("alert_is_open", sa.Boolean(), nullable=False),
+        sa.Column("alert_is_recorded", sa.Boolean(), nullable=False),
         sa.Column("next_step_at", WHOLE, nullable=True),
+        sa.Column("asked", sa.Text(), nullable=False),
+        sa.Column("asked_at", WHOLE, nullable=True),
+        sa.Column("awaited_message_id", WHOLE, nullable=True),
+        sa.Column("follow_up", sa.Text(), nullable=True),
+        sa.Column("follow_up_at", WHOLE, nullable=True),
         sa.Column("acknowledged_at", WHOLE, nullable=True),
         sa.Column("acknowledged_by", sa.Text(), nullable=True),
+        sa.Column("acknowledged_by_contact", WHOLE, nullable=True),
         sa.Column("closed_at", WHOLE, nullable=True),
         sa.Column("closure", sa.Text(), nullable=True),
         sa.Column("outcome", sa.Text(), nullable=True),
@@ -158,6 +168,13 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_incidents")),
         sqlite_autoincrement=True,
+    )
+    op.create_index(
+        op.f("ix_incidents_awaited_message_id"), "incidents", ["awaited_message_id"], unique=False
+    )
+    op.create_index(op.f("ix_incidents_follow_up_at"), "incidents", ["follow_up_at"], unique=False)
+    op.create_index(
+        op.f("ix_incidents_home_id_alert_is_open"), "incidents", ["home_id", "alert_is_open"], unique=False
     )
     op.create_index(
         op.f("ix_incidents_home_id_closed_at"), "incidents", ["home_id", "closed_at"], unique=False
@@ -221,6 +238,7 @@ def upgrade() -> None:
         sa.Column("next_attempt_at", WHOLE, nullable=True),
         sa.Column("sent_at", WHOLE, nullable=True),
         sa.Column("problem", sa.Text(), nullable=True),
+        sa.Column("dead_servers", sa.Text(), nullable=False),
         sa.ForeignKeyConstraint(
             ["contact_id"], ["contacts.id"], name=op.f("fk_messages_contact_id"), ondelete="SET NULL"
         ),

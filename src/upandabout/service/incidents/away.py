@@ -1,0 +1,130 @@
+"""Away mode: it always has an end, and the contacts hear of its start and its end."""
+
+import datetime as dt
+from dataclasses import replace
+
+from sqlalchemy.orm import Session
+
+from upandabout.model.arrays import Times
+from upandabout.model.clock import DAY
+from upandabout.model.errors import InputError
+from upandabout.model.phrases import spoken_moment
+from upandabout.model.settings import Away
+from upandabout.service.audit import MONITOR, audit
+from upandabout.service.homes import change_settings
+from upandabout.service.incidents.contacts import carers
+from upandabout.service.incidents.homecoming import is_plainly_back
+from upandabout.service.incidents.lifecycle import close, open_incidents
+from upandabout.service.incidents.urgency import AWAY_SILENCES, in_daytime
+from upandabout.service.incidents.wording import titled
+from upandabout.service.messages.outbox import post
+from upandabout.service.status import away_spans, last_sign_sentence
+from upandabout.service.store.homes import Home
+from upandabout.service.store.incidents import Contact, Words
+
+_LONGEST_DAYS, _FURTHEST_DAYS, _MOST_PLANNED = 180, 366, 20
+_UNWATCHED = "Until then, no alert is sent if the home is quiet or cannot be seen."
+_WATCHED = "The monitor is watching for signs of life again."
+
+
+def is_away(home: Home, now: int) -> bool:
+    return bool(home.settings.away and away_spans(home).contains(now))
+
+
+def set_away(
+    session: Session, now: int, home: Home, actor: str, period: Away, *, contact: Contact | None = None
+) -> str:
+    """It takes the place of what is left of any period that it overlaps."""
+    zone = home.settings.zone
+    start, end = period.bounds(zone)
+    _require_sensible(now, home, start, end)
+    _cut_short(session, home, max(start, now), end, adding=_period(start, end, zone))
+    since = f"from {spoken_moment(start, zone)} " if start > now else ""
+    when = f"{since}until {spoken_moment(int(away_spans(home).last_end(start)), zone)}"
+    audit(session, now, actor, "away set", home.id, when)
+    if start <= now:
+        home.away_since = now
+        close_for_away(session, now, home, actor, contact)
+    words = titled(home, "Away mode set", f"{actor} has set away mode {when}. {_UNWATCHED}")
+    _announce(session, now, home, words, but=contact)
+    return f"Away mode is set for {home.name} {when}. {_UNWATCHED}"
+
+
+def end_away(session: Session, now: int, home: Home, actor: str, *, contact: Contact | None = None) -> str:
+    """Ends the period that is running, or else cancels the next."""
+    start, end = next(((start, end) for start, end in away_spans(home) if end > now), (None, None))
+    if start is None or end is None:
+        return f"Away mode is not set for {home.name}."
+    _cut_short(session, home, max(start, now), end)
+    if start > now:
+        news = f"cancelled the away mode that was to begin at {spoken_moment(start, home.settings.zone)}."
+    else:
+        home.away_since, news = None, f"ended away mode. {_WATCHED}"
+    audit(session, now, actor, "away ended", home.id)
+    _announce(session, now, home, titled(home, "Away mode ended", f"{actor} has {news}"), but=contact)
+    return f"You have {news}"
+
+
+def follow_away(session: Session, now: int, home: Home, sure_signs: Times) -> None:
+    if is_away(home, now):
+        home.away_since = home.away_since or now
+        if not is_plainly_back(sure_signs, home.away_since):
+            return
+        _cut_short(session, home, now, int(away_spans(home).last_end(now)))
+        subject, why = "Away mode ended early", "Someone seems to be living at home again."
+        advice = "If that is someone else, set away mode again."
+    elif home.away_since is not None:
+        subject, why, advice = (
+            "Away mode has ended",
+            "Its time is up.",
+            "If the home is still empty, set it again.",
+        )
+    else:
+        return
+    home.away_since = None
+    audit(session, now, MONITOR, "away ended", home.id, why)
+    words = titled(home, subject, f"{why} {last_sign_sentence(home, now)}", f"{_WATCHED} {advice}")
+    _announce(session, now, home, words, not_before=in_daytime(now, home.settings.zone))
+
+
+def close_for_away(
+    session: Session, now: int, home: Home, actor: str = MONITOR, contact: Contact | None = None
+) -> None:
+    until = spoken_moment(int(away_spans(home).last_end(now)), home.settings.zone)
+    news = f"Away mode is on until {until}, so the alert is closed. That is not a sign of life."
+    for incident in open_incidents(session, home.id):
+        if incident.kind in AWAY_SILENCES:
+            close(session, now, home, incident, "away", titled(home, "Alert closed", news), actor, contact)
+
+
+def _require_sensible(now: int, home: Home, start: int, end: int) -> None:
+    if end <= max(now, start):
+        raise InputError("that away period is already over; give an end that is still to come")
+    if end > now + _FURTHEST_DAYS * DAY or end - start > _LONGEST_DAYS * DAY:
+        raise InputError(f"away mode lasts up to {_LONGEST_DAYS} days, within the next year; check the dates")
+    if sum(period.bounds(home.settings.zone)[0] > now for period in home.settings.away) >= _MOST_PLANNED:
+        raise InputError(f"{_MOST_PLANNED} away periods are planned already; cancel one first")
+
+
+def _period(start: int, end: int, zone: dt.tzinfo) -> Away:
+    return Away(dt.datetime.fromtimestamp(start, zone), dt.datetime.fromtimestamp(end, zone))
+
+
+def _cut_short(session: Session, home: Home, at: int, until: int, adding: Away | None = None) -> None:
+    """Every period that reaches in between the two ends at the first. What is past stays, for replays."""
+    zone, periods = home.settings.zone, []
+    for period in home.settings.away:
+        start, end = period.bounds(zone)
+        if end <= at or start >= until:
+            periods.append(period)
+        elif start < at:
+            periods.append(_period(start, at, zone))
+    change_settings(session, home, replace(home.settings, away=(*periods, *filter(None, [adding]))))
+
+
+def _announce(
+    session: Session, now: int, home: Home, words: Words, but: Contact | None = None, not_before: int = 0
+) -> None:
+    for contact in carers(session, home.id):
+        if contact is not but:
+            post(session, now, contact, words.title, words.body, not_before=not_before)

@@ -1,0 +1,80 @@
+"""Takes the steps that are due."""
+
+from sqlalchemy import bindparam, exists, or_, select, union_all
+from sqlalchemy.orm import Session
+
+from upandabout.model.clock import MINUTE
+from upandabout.service.context import Context
+from upandabout.service.incidents.away import close_for_away, is_away
+from upandabout.service.incidents.chain import take_step
+from upandabout.service.incidents.lifecycle import mark_closed
+from upandabout.service.incidents.telling import follow_up
+from upandabout.service.incidents.urgency import AWAY_SILENCES
+from upandabout.service.jobs import Job
+from upandabout.service.store.homes import Home
+from upandabout.service.store.incidents import Incident
+from upandabout.service.store.messages import Message
+
+_REST_S, _MOST_A_TURN = 0.25, 25
+_ABSENCE, _PATIENCE_WITH_JUDGING = 30, 90
+"""The judge itself waits up to a minute for a feed to catch up."""
+_HISTORY_SETTLES, _PATIENCE_WITH_HISTORY = 2 * MINUTE, 30 * MINUTE
+_UNDELIVERED = exists().where(
+    Message.id == Incident.awaited_message_id,
+    Message.delivery != "sent",
+    or_(Message.attempts > 0, Message.delivery != "waiting", Message.contact_id.is_(None)),
+)
+_DUE = union_all(
+    select(Incident.id).where(Incident.next_step_at <= bindparam("now")),
+    select(Incident.id).where(Incident.follow_up_at <= bindparam("now")),
+    select(Incident.id).where(Incident.awaited_message_id > 0, _UNDELIVERED),
+).limit(_MOST_A_TURN)
+
+
+class Incidents(Job):
+    name = "incidents"
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._looked_at = self._awake_since = context.now()
+
+    def step(self) -> float:
+        now = self.context.now()
+        with self.context.store.read() as session:
+            due = session.connection().execute(_DUE, {"now": now}).scalars().all()
+        if abs(now - self._looked_at) > _ABSENCE:
+            self._awake_since = now
+        self._looked_at = now
+        if not due:
+            return _REST_S
+        with self.context.store.write() as session:
+            # An answer may have come since they were picked.
+            still_due = select(Incident, Home).join(Home).where(Incident.id.in_(_DUE))
+            for incident, home in session.execute(still_due, {"now": now}).all():
+                self._attend(session, now, home, incident)
+        return 0 if len(due) == _MOST_A_TURN else _REST_S
+
+    def _attend(self, session: Session, now: int, home: Home, incident: Incident) -> None:
+        if incident.follow_up_at is not None and incident.follow_up_at <= now:
+            follow_up(session, now, home, incident)
+        elif incident.closed_at is not None:
+            return
+        elif incident.kind == "test":
+            mark_closed(session, now, incident, "expired")
+        elif incident.kind in AWAY_SILENCES and is_away(home, now):
+            close_for_away(session, now, home)
+        elif home.judged_at < self._awake_since > now - _PATIENCE_WITH_JUDGING:
+            # What happened while the monitor was down may close it.
+            home.due_at = 0
+            incident.next_step_at, incident.awaited_message_id = now + 1, None
+        elif (settled_at := _held_for_history(home, incident)) > now:
+            incident.next_step_at = settled_at
+        else:
+            take_step(session, now, home, incident)
+
+
+def _held_for_history(home: Home, incident: Incident) -> int:
+    """Half of a history looks like readings that have stopped, or like a change of routine."""
+    if home.history_at is None or incident.asked_at or incident.kind in ("no_activity", "left_on"):
+        return 0
+    return min(home.history_at + _HISTORY_SETTLES, incident.opened_at + _PATIENCE_WITH_HISTORY)
