@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from sqlalchemy import ForeignKey, Text
+from sqlalchemy import ForeignKey, Index, Text
 from sqlalchemy.orm import Mapped, mapped_column
 
 from upandabout.service.options import ServiceOptions
@@ -26,13 +26,13 @@ class Token(Base):
 
 class AuditEntry(Base):
     __tablename__ = "audit"
-    __table_args__ = NEVER_REUSE_IDS
+    __table_args__ = (Index(None, "home_id", "at"), NEVER_REUSE_IDS)
 
     id: Mapped[Id]
     at: Mapped[int]
     actor: Mapped[str]
     action: Mapped[str]
-    home_id: Mapped[int | None] = mapped_column(ForeignKey("homes.id", ondelete="CASCADE"), index=True)
+    home_id: Mapped[int | None] = mapped_column(ForeignKey("homes.id", ondelete="CASCADE"))
     detail: Mapped[str]
 
 
@@ -45,3 +45,5 @@ class Installation(Base):
     options: Mapped[ServiceOptions] = mapped_column(Json(ServiceOptions))
     telegram_offset: Mapped[int] = mapped_column(default=0)
     """Of the next update to ask the bot for."""
+    telegram_bot: Mapped[str | None]
+    """Whose offset that is."""

@@ -5,7 +5,7 @@ from typing import Literal
 from sqlalchemy import ForeignKey, Index, Text
 from sqlalchemy.orm import Mapped, mapped_column
 
-from upandabout.service.store.columns import NEVER_REUSE_IDS, Base, Id, OfHome
+from upandabout.service.store.columns import NEVER_REUSE_IDS, Base, Id, Json, OfHome
 
 Delivery = Literal["waiting", "sent", "failed", "cancelled"]
 
@@ -33,7 +33,9 @@ class Message(Base):
     next_attempt_at: Mapped[int | None] = mapped_column(index=True)
     sent_at: Mapped[int | None]
     problem: Mapped[str | None]
-    """Why the last attempt failed, with no secret in it."""
+    """Which addresses failed at the last attempt and why, with no secret in it. A sent one can have some."""
+    dead_servers: Mapped[tuple[str, ...]] = mapped_column(Json(tuple[str, ...]), default=())
+    """Those that were down at the last attempt, as `Route.server`."""
 
 
 class Link(Base):
