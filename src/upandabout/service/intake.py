@@ -1,5 +1,6 @@
 """The one door for reports. What it accepts is safe once the caller's transaction commits."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -73,6 +74,8 @@ def admit(session: Session, now: int, batches: Sequence[Batch]) -> list[tuple[Ba
         too_old = batch.reports["at"] < earliest[batch.home_id]
         ahead = batch.reports["at"] > now + CLOCK_SLACK
         kept = batch.reports[~(too_old | ahead)]
+        if known.get(batch.channel) and batch.interval_s == 0:
+            kept["spot_watts"], kept["watts"] = kept["watts"], math.nan
         if len(kept) and batch.channel not in known:
             known[batch.channel] = batch.interval_s
             session.add(Channel(home_id=batch.home_id, name=batch.channel, interval_s=batch.interval_s))

@@ -9,9 +9,11 @@ from numpy.typing import ArrayLike, NDArray
 
 Reports: TypeAlias = NDArray[np.void]
 """One channel's, as an array of `LAYOUT`."""
-LAYOUT = np.dtype([("at", "<i8"), ("watts", "<f4"), ("counter_wh", "<f8"), ("relay", "<f2")])
+LAYOUT = np.dtype(
+    [("at", "<i8"), ("watts", "<f4"), ("counter_wh", "<f8"), ("relay", "<f2"), ("spot_watts", "<f4")]
+)
 """Stored as it is, so a change needs a migration."""
-_VALUES = ("watts", "counter_wh", "relay")
+_VALUES = ("watts", "counter_wh", "relay", "spot_watts")
 
 
 class Report(NamedTuple):
@@ -23,6 +25,8 @@ class Report(NamedTuple):
     """The device's running total of energy."""
     relay: float = math.nan
     """1 for on, 0 for off."""
+    spot_watts: float = math.nan
+    """Watts at an instant, on a channel whose `watts` are means. `intake` moves them here."""
 
 
 def reports_of(rows: Iterable[Report] = ()) -> Reports:
