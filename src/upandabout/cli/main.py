@@ -28,6 +28,7 @@ from upandabout.cli.options import (
 from upandabout.cli.patterns import patterns
 from upandabout.cli.serve import serve
 from upandabout.cli.simulate import simulate
+from upandabout.cli.upkeep import backup, restore, token
 from upandabout.model.errors import InputError
 from upandabout.model.settings import Method, Settings
 
@@ -117,6 +118,9 @@ app.add_command(patterns)
 app.add_command(simulate)
 app.add_command(evaluate)
 app.add_command(serve)
+app.add_command(token)
+app.add_command(backup)
+app.add_command(restore)
 
 
 def main() -> None:

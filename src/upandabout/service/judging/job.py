@@ -74,7 +74,14 @@ def _due(session: Session, now: int, pace: int, awaiting: set[int]) -> Sequence[
     homes = select(Home.id).where(Home.id.not_in(awaiting)).limit(_TURNS)
     if overdue := session.scalars(homes.where(Home.deadline <= now).order_by(Home.deadline)).all():
         return overdue
-    has_incident = exists().where(Incident.home_id == Home.id, Incident.closed_at.is_(None))
+    has_incident = exists().where(
+        Incident.home_id == Home.id,
+        Incident.closed_at.is_(None),
+        or_(
+            Incident.kind.in_(("no_activity", "left_on")),
+            (Incident.kind == "cannot_see") & Incident.channel.is_(None),
+        ),
+    )
     rested = or_(Home.judged_at <= now - pace, (Home.judged_at <= now - _WITH_INCIDENT) & has_incident)
     has_news = rested & exists().where(Arrival.home_id == Home.id)
     return session.scalars(homes.where(or_(Home.due_at <= now, has_news)).order_by(Home.due_at)).all()
