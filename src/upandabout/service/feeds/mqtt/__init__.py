@@ -1,0 +1,1 @@
+"""Reports from an MQTT broker, and each home's status for Home Assistant."""

@@ -1,0 +1,1 @@
+"""What each kind of device says, and when it can be believed."""

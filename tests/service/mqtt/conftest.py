@@ -1,0 +1,1 @@
+from mqtt_rig import rig, rig_on  # noqa: F401
