@@ -62,7 +62,7 @@ def _standing(standing: Standing, zone: dt.tzinfo) -> dict[str, object]:
 
 
 def _days(assessment: Assessment) -> list[dict[str, object]]:
-    days = [_day(day) for day in assessment.days]
+    days = [day_fields(day) for day in assessment.days]
     if mixture := assessment.mixture:
         for day, score, week_score in zip(days, mixture.by_day, mixture.by_week, strict=True):
             day.update(
@@ -80,7 +80,7 @@ def _thresholds(assessment: Assessment) -> dict[str, object]:
     }
 
 
-def _day(day: Day) -> dict[str, object]:
+def day_fields(day: Day) -> dict[str, object]:
     return {
         "date": day.date.isoformat(),
         "status": day.status,

@@ -1,0 +1,52 @@
+"""What is set up in such a way that an alert might reach nobody. Each is whole sentences."""
+
+from sqlalchemy import exists, func, select
+from sqlalchemy.orm import Session
+
+from upandabout.model.phrases import spoken_count
+from upandabout.service.contacts import chain_of
+from upandabout.service.context import Context
+from upandabout.service.feeds.registry import feeds_of
+from upandabout.service.installation import service_options
+from upandabout.service.store.homes import Home
+from upandabout.service.store.incidents import Contact
+
+
+def home_cautions(context: Context, session: Session, home: Home) -> list[str]:
+    chain, cautions = chain_of(session, home.id), []
+    if not context.health.is_sound():
+        cautions.append("The monitor has a fault, so an alert might not be sent.")
+    if not chain:
+        cautions.append("This home has no contacts, so an alert would reach nobody.")
+    elif all(contact.is_resident for contact in chain):
+        cautions.append("The only contact is the resident, so an alert would reach nobody who could help.")
+    if service_options(session).telegram_token is None:
+        cautions += [
+            f"{contact.name} has only Telegram, and the service has no bot, so they cannot be reached."
+            for contact in chain
+            if not contact.addresses
+        ]
+    states = {feed.id: context.feed_states.get(feed.id) for feed in feeds_of(session, home.id)}
+    return cautions + [
+        f"Feed {feed} is not connected." for feed, state in states.items() if state and not state.connected
+    ]
+
+
+def service_cautions(context: Context, session: Session) -> list[str]:
+    options, cautions = service_options(session), []
+    if options.heartbeat_url is None:
+        cautions.append("No heartbeat_url is set, so a power or broadband cut here would go unnoticed.")
+    if options.public_url is None and options.telegram_token is None:
+        cautions.append("Neither public_url nor telegram_token is set, so contacts cannot answer a message.")
+    has_helper = exists().where(Contact.home_id == Home.id, ~Contact.is_resident)
+    for condition, what in (
+        (~has_helper, "with no contacts to call on"),
+        (Home.failing_since.is_not(None), "that the monitor fails to judge"),
+    ):
+        if count := session.scalar(select(func.count(Home.id)).where(condition)):
+            first = session.scalars(select(Home.id).where(condition).order_by(Home.id).limit(10)).all()
+            numbers = ", ".join(map(str, first)) + (", ..." if count > len(first) else "")
+            cautions.append(f"{spoken_count(count, 'home')} {what}: {numbers}.")
+    if down := sum(not state.connected for state in list(context.feed_states.values())):
+        cautions.append(f"{spoken_count(down, 'feed')} not connected.")
+    return cautions
