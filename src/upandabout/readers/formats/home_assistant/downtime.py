@@ -4,7 +4,7 @@ import datetime as dt
 
 import numpy as np
 
-from upandabout.model.arrays import Times
+from upandabout.model.arrays import Flags, Floats, Times
 from upandabout.model.clock import DAY, HOUR, MINUTE
 from upandabout.model.phrases import spoken_count, spoken_duration, spoken_moment
 from upandabout.model.spans import Spans
@@ -15,7 +15,7 @@ _LONGEST_LULL, _LEAST_SILENCE, _LULLS = 45 * MINUTE, 30 * MINUTE, 4
 _LEAST_DAYS = 3
 _NEARLY_ALL, _MOST_IDLE_HOURS = 0.98, 36
 _WORTH_A_NOTE = 15 * MINUTE
-_LONGEST_RECONNECTING = 30 * MINUTE
+LONGEST_RECONNECTING = 30 * MINUTE
 
 
 def silences(times: Times, first: int, last: int) -> Spans:
@@ -53,6 +53,12 @@ def reports_all_the_time(times: Times, last: int) -> bool:
     return bool(np.count_nonzero(np.bincount(hours_before)) >= 22)
 
 
+def is_resumed(before: Floats | float, after: Floats | float) -> Flags:
+    """Whether those watts are the same use going on."""
+    ratios = np.divide(after, before)
+    return np.asarray((ratios > 0.5) & (ratios < 2))
+
+
 def without_reconnection_zeros(rows: Steps) -> Steps:
     """A plug that comes back may say 0 until it has measured again. Nobody switched it off and on."""
     is_absent = np.isnan(rows.values)
@@ -62,9 +68,8 @@ def without_reconnection_zeros(rows: Steps) -> Steps:
     firsts, afters = edges[::2], edges[1::2]
     lapsed = is_absent[firsts] & (firsts > 0) & (afters < len(rows))
     firsts, afters = firsts[lapsed], afters[lapsed]
-    ratios = rows.values[afters] / rows.values[firsts - 1]
     at_zero = rows.spans(rows.values == 0).seconds_between(rows.times[firsts], rows.times[afters])
-    resumed = (ratios > 0.5) & (ratios < 2) & (at_zero <= _LONGEST_RECONNECTING)
+    resumed = is_resumed(rows.values[firsts - 1], rows.values[afters]) & (at_zero <= LONGEST_RECONNECTING)
     is_false = Spans(firsts[resumed], afters[resumed]).contains(np.arange(len(rows)))
     return Steps(rows.times, np.where(is_false, np.nan, rows.values))
 
