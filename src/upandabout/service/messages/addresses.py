@@ -67,7 +67,7 @@ def _asset() -> AppriseAsset:
 def load_plugins() -> None:
     """Apprise imports them all at its first URL, which should not be the first alert's."""
     with _loading:
-        N_MGR.schemas()
+        N_MGR.schemas()  # type: ignore[no-untyped-call]
 
 
 def _module_of(plugin: type[NotifyBase]) -> str:
@@ -78,7 +78,7 @@ def _arguments(url: str) -> dict[str, Any]:
     if len(url) > LONGEST_ADDRESS or not url.isprintable():
         raise InputError(f"an address is one line of at most {LONGEST_ADDRESS:,} characters")
     load_plugins()
-    arguments: dict[str, Any] | None = url_to_dict(url)
+    arguments: dict[str, Any] | None = url_to_dict(url)  # type: ignore[no-untyped-call]
     if not arguments:
         raise InputError(
             "Apprise does not know this address; write it as, say, mailtos://USER:PASSWORD@HOST?to=ADDRESS, "
@@ -113,7 +113,8 @@ def plugin_for(url: str) -> NotifyBase:
 
 
 def _takes_phones(plugin: NotifyBase) -> bool:
-    return "target_phone" in plugin.template_tokens and all("{targets}" in form for form in plugin.templates)
+    forms: tuple[str, ...] = plugin.templates
+    return "target_phone" in plugin.template_tokens and all("{targets}" in form for form in forms)
 
 
 def checked_address(url: str) -> str:

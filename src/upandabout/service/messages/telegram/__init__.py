@@ -1,0 +1,1 @@
+"""Replies to a Telegram bot: how a contact answers a monitor that nobody outside can reach."""
