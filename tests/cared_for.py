@@ -1,9 +1,12 @@
 """A home with contacts, whose messages the test delivers or loses."""
 
+import numpy as np
 from monitored import live_until, new_home, rows, seconds
 from sqlalchemy import select
 
+from upandabout.model.findings import Alert
 from upandabout.service.incidents.actions import acknowledge, record_outcome
+from upandabout.service.incidents.following import follow_alerts
 from upandabout.service.incidents.job import Incidents
 from upandabout.service.store.access import AuditEntry
 from upandabout.service.store.homes import Home
@@ -17,7 +20,7 @@ class Family:
     def __init__(self, context, frame=None, names=("first", "second", "third"), care=None, **settings):
         self.context, self.frame, self.unreachable = context, frame, set()
         self.home_id = new_home(context, care=care, **settings)
-        self.ids = {}
+        self.ids, self.alerts, self.signs = {}, [], []
         for name in names:
             self.add(name)
         self.restart()
@@ -41,7 +44,17 @@ class Family:
             return
         self.context.clock.set(moment)
         with self.context.store.write() as session:
-            session.get(Home, self.home_id).judged_at = seconds(moment)
+            home = session.get(Home, self.home_id)
+            home.judged_at = seconds(moment)
+            follow_alerts(session, home.judged_at, home, self.alerts, np.array(self.signs, np.int64))
+
+    def alarm(self, kind="no_activity", channel=None):
+        self.alerts.append(Alert(kind, self.context.now(), None, "The reason.", channel))
+        return self.after(0)
+
+    def remove(self, name):
+        with self.context.store.write() as session:
+            session.delete(session.get(Contact, self.ids.pop(name)))
 
     def until(self, moment):
         """The messages that arrive when the clock has moved on."""
@@ -50,6 +63,9 @@ class Family:
 
     def after(self, minutes):
         return self.until(self.context.now() + round(minutes * 60))
+
+    def through(self, hours, every_minutes=15):
+        return [own for _ in range(round(hours * 60 / every_minutes)) for own in self.after(every_minutes)]
 
     def settle(self):
         arrived, tried = [], True

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from upandabout.model.phrases import capitalised, spoken_moment, the_name
+from upandabout.report.alert_kinds import KIND_TITLES
 from upandabout.service.incidents.urgency import is_about_the_resident, is_urgent
 from upandabout.service.incidents.wording import appliance_of, subject_of, titled
 from upandabout.service.status import Status, last_sign_sentence, spoken_when, status_of
@@ -10,7 +11,6 @@ from upandabout.service.store.homes import Home
 from upandabout.service.store.incidents import Closure, Incident, Words
 
 _NOT_CLEAR = "This is not an all-clear."
-_WORRIES = {"no_activity": "Still no sign of life", "cannot_see": "Cannot see the home"}
 
 
 def all_clear(
@@ -28,7 +28,9 @@ def all_clear(
         home,
         subject,
         news,
-        " ".join(f"Still open: {subject_of(other, home)}." for other in worrying),
+        " ".join(
+            f"Still open: {name}." for other in worrying if (name := subject_of(other, home)) != subject
+        ),
         f'This follows the alert "{subject_of(incident, home)}" of {raised}.',
     )
 
@@ -36,8 +38,8 @@ def all_clear(
 def _of_the_resident(
     incident: Incident, home: Home, now: int, closure: Closure, status: Status, worrying: Sequence[Incident]
 ) -> tuple[str, str]:
-    if status.situation in _WORRIES:
-        return _WORRIES[status.situation], f"{_NOT_CLEAR} {status.summary}"
+    if status.situation == "no_activity" or status.situation == "cannot_see":
+        return KIND_TITLES[status.situation], f"{_NOT_CLEAR} {status.summary}"
     if incident.kind == "cannot_see":
         news = f"The monitor can see the home again. {last_sign_sentence(home, now)}"
         if (status.last_sign_at or 0) < incident.raised_at:

@@ -67,24 +67,23 @@ def end_away(session: Session, now: int, home: Home, actor: str, *, contact: Con
 
 def follow_away(session: Session, now: int, home: Home, sure_signs: Times) -> None:
     if is_away(home, now):
-        home.away_since = home.away_since or now
-        if not is_plainly_back(sure_signs, home.away_since):
-            return
-        _cut_short(session, home, now, int(away_spans(home).last_end(now)))
-        subject, why = "Away mode ended early", "Someone seems to be living at home again."
-        advice = "If that is someone else, set away mode again."
-    elif home.away_since is not None:
-        subject, why, advice = (
-            "Away mode has ended",
-            "Its time is up.",
-            "If the home is still empty, set it again.",
-        )
-    else:
-        return
+        start, end = next((start, end) for start, end in away_spans(home) if end > now)
+        home.away_since = max(home.away_since or now, start)
+        if is_plainly_back(sure_signs, home.away_since):
+            _cut_short(session, home, now, end)
+            _tell_of_end(
+                session, now, home, "Away mode ended early", "Someone seems to be living at home again."
+            )
+    elif home.away_since is not None and in_daytime(now, home.settings.zone) == now:
+        # It usually runs out at midnight, and that is not worth waking anyone for.
+        _tell_of_end(session, now, home, "Away mode has ended", "The time that was set for it is over.")
+
+
+def _tell_of_end(session: Session, now: int, home: Home, subject: str, why: str) -> None:
     home.away_since = None
     audit(session, now, MONITOR, "away ended", home.id, why)
-    words = titled(home, subject, f"{why} {last_sign_sentence(home, now)}", f"{_WATCHED} {advice}")
-    _announce(session, now, home, words, not_before=in_daytime(now, home.settings.zone))
+    advice = f"{_WATCHED} If they are in fact still away, set away mode again."
+    _announce(session, now, home, titled(home, subject, f"{why} {last_sign_sentence(home, now)}", advice))
 
 
 def close_for_away(
@@ -122,9 +121,7 @@ def _cut_short(session: Session, home: Home, at: int, until: int, adding: Away |
     change_settings(session, home, replace(home.settings, away=(*periods, *filter(None, [adding]))))
 
 
-def _announce(
-    session: Session, now: int, home: Home, words: Words, but: Contact | None = None, not_before: int = 0
-) -> None:
+def _announce(session: Session, now: int, home: Home, words: Words, but: Contact | None = None) -> None:
     for contact in carers(session, home.id):
         if contact is not but:
-            post(session, now, contact, words.title, words.body, not_before=not_before)
+            post(session, now, contact, words.title, words.body)

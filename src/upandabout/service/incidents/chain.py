@@ -1,10 +1,10 @@
 """One step along an incident's chain of contacts."""
 
-from sqlalchemy import update
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from upandabout.model.clock import MINUTE
-from upandabout.service.incidents.contacts import chain_of
+from upandabout.model.clock import DAY, MINUTE
+from upandabout.service.incidents.contacts import chain_for
 from upandabout.service.incidents.lifecycle import audit_incident
 from upandabout.service.incidents.urgency import Pace, fit_moment, pace_of
 from upandabout.service.incidents.wording import asking
@@ -14,6 +14,8 @@ from upandabout.service.store.incidents import Contact, Incident
 from upandabout.service.store.messages import Message
 
 _LOOK_FOR_CONTACTS, _LOOK_AT_LEISURE = 30, 10 * MINUTE
+_ASKING_KEEPS = 7 * DAY
+"""It is cancelled as soon as it is out of date."""
 
 
 def take_step(session: Session, now: int, home: Home, incident: Incident) -> None:
@@ -22,7 +24,7 @@ def take_step(session: Session, now: int, home: Home, incident: Incident) -> Non
     if (fit := fit_moment(incident, now, home.settings.zone)) > now:
         incident.next_step_at = fit
         return
-    pace, chain = pace_of(incident, home.care), chain_of(session, home, incident)
+    pace, chain = pace_of(incident, home.care), chain_for(session, home, incident)
     if incident.acknowledged_at is not None:
         incident.acknowledged_at = incident.follow_up = incident.follow_up_at = None
         incident.asked = ()
@@ -41,19 +43,21 @@ def _ask(
     session: Session, now: int, home: Home, incident: Incident, waiting: list[Contact], pace: Pace
 ) -> None:
     contact, following = waiting[0], waiting[1] if len(waiting) > 1 else None
+    earlier = select(Message).where(Message.incident_id == incident.id, Message.contact_id == contact.id)
+    is_repeat = bool(session.scalar(select(earlier.where(Message.delivery == "sent").exists())))
     # However long the outage, one message to each contact is waiting at the end of it.
-    session.execute(
-        update(Message)
-        .where(
-            Message.incident_id == incident.id,
-            Message.contact_id == contact.id,
-            Message.delivery == "waiting",
-        )
-        .values(delivery="cancelled", next_attempt_at=None)
-    )
-    words = asking(incident, home, contact, following, pace.wait)
+    for stale in session.scalars(earlier.where(Message.delivery == "waiting")):
+        stale.delivery, stale.next_attempt_at = "cancelled", None
+    words = asking(incident, home, contact, following, pace.wait, is_repeat)
     message = post(
-        session, now, contact, words.title, words.body, incident_id=incident.id, asks_for_answer=True
+        session,
+        now,
+        contact,
+        words.title,
+        words.body,
+        incident_id=incident.id,
+        asks_for_answer=True,
+        worth_for=_ASKING_KEEPS,
     )
     session.flush()
     incident.asked, incident.asked_at = (*incident.asked, contact.id), now

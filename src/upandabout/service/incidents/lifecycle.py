@@ -1,6 +1,6 @@
 """The opening and closing of an incident, whatever the cause."""
 
-from sqlalchemy import select
+from sqlalchemy import or_, select
 from sqlalchemy.orm import Session
 
 from upandabout.service.audit import MONITOR, audit
@@ -27,7 +27,8 @@ def audit_incident(
 
 def start_chain(session: Session, now: int, incident: Incident) -> None:
     """For a new incident, or for one whose all-clear later readings have undone."""
-    incident.closed_at = incident.closure = incident.follow_up = incident.follow_up_at = None
+    incident.closed_at = incident.closure = incident.outcome = incident.note = None
+    incident.follow_up = incident.follow_up_at = None
     incident.acknowledged_at = incident.acknowledged_by = incident.acknowledged_by_contact = None
     incident.asked, incident.asked_at, incident.next_step_at = (), None, now
     session.add(incident)
@@ -42,9 +43,11 @@ def _cancel_good_news(session: Session, home_id: int) -> None:
     """An all-clear that is held up must not arrive after the next alarm."""
     held_up = select(Message.incident_id).where(Message.home_id == home_id, Message.delivery == "waiting")
     closed = select(Incident).where(Incident.home_id == home_id, Incident.closed_at.is_not(None))
-    for earlier in session.scalars(closed.where(Incident.id.in_(held_up))).all():
+    has_news = or_(Incident.id.in_(held_up), Incident.follow_up_at.is_not(None))
+    for earlier in session.scalars(closed.where(has_news)).all():
         if is_about_the_resident(earlier):
             cancel_waiting(session, earlier.id)
+            earlier.follow_up = earlier.follow_up_at = None
 
 
 def mark_closed(

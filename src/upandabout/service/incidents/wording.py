@@ -55,7 +55,9 @@ def _history(incident: Incident, contact: Contact) -> str:
     return f"{incident.acknowledged_by} answered earlier, but no outcome has been recorded."
 
 
-def asking(incident: Incident, home: Home, contact: Contact, following: Contact | None, wait: int) -> Words:
+def asking(
+    incident: Incident, home: Home, contact: Contact, following: Contact | None, wait: int, is_repeat: bool
+) -> Words:
     """`following` is who will be asked after `wait`, if anybody."""
     within = spoken_duration(max(wait, 60))
     if following:
@@ -66,11 +68,13 @@ def asking(incident: Incident, home: Home, contact: Contact, following: Contact 
         what_next = "There is nobody to ask after you."
     if contact.is_resident:
         return _asking_resident(incident, home, what_next)
-    is_repeat = incident.acknowledged_by is not None or (incident.asked_at is not None and not incident.asked)
+    # The reason for any other kind has its own time in it.
+    is_undated = incident.kind == "cannot_see" and incident.channel is None
+    since = f" This alert was raised at {spoken_moment(incident.raised_at, home.settings.zone)}."
     return titled(
         home,
         subject_of(incident, home) + (" (still open)" if is_repeat else ""),
-        incident.message,
+        incident.message + (since if is_undated else ""),
         _history(incident, contact),
         _what_to_do(incident),
         what_next,
