@@ -13,7 +13,7 @@ JSON = {"Content-Type": "application/json"}
 
 def test_bodies_that_are_not_usable_json(api):
     for body in (b"{", b"\xff\xfe", b"[" * 100_000, b'{"name": "\\ud800"}', b'{"name": NaN}'):
-        assert "not JSON" in refusal(api.post("/api/homes", content=body, headers=JSON), 400)
+        assert "not JSON" in refusal(api.post("/api/homes", content=body, headers=JSON))
     assert "Content-Type" in refusal(api.post("/api/homes", data={"name": "Mum"}), 415)
     assert "JSON object" in refusal(api.post("/api/homes", json=[1]))
     assert "missing" in refusal(api.post("/api/homes"))

@@ -34,16 +34,17 @@ Name = Annotated[
 """Of a home, a contact or a token."""
 
 
-def explained(error: Mapping[str, Any], whole: str) -> InputError:
-    """From one of pydantic's errors, whose input may be a secret. `whole` names what was validated."""
+def explained(error: Mapping[str, Any], *within: str | int) -> InputError:
+    """From one of pydantic's errors, whose input may be a secret. `within` leads to what was validated."""
     steps = (
-        f" #{step + 1}" if isinstance(step, int) else f".{step[:_LONGEST_STEP]}" for step in error["loc"]
+        f" #{step + 1}" if isinstance(step, int) else f".{step[:_LONGEST_STEP]}"
+        for step in (*within, *error["loc"])
     )
     if words := _PLAIN_WORDS.get(error["type"]):
         problem = words.format_map(error.get("ctx", {}))
     else:
         problem = error["msg"].replace("Input should", "it should")
-    return refusal("".join(steps).lstrip(".") or whole, problem)
+    return refusal("".join(steps).lstrip(".") or "the body", problem)
 
 
 def revised(current: _Model, changes: Mapping[str, object], whole: str) -> _Model:
@@ -57,5 +58,4 @@ def revised(current: _Model, changes: Mapping[str, object], whole: str) -> _Mode
     try:
         return current.model_validate(values)
     except ValidationError as error:
-        first = error.errors()[0]
-        raise explained({**first, "loc": (whole, *first["loc"])}, whole) from None
+        raise explained(error.errors()[0], whole) from None

@@ -57,4 +57,4 @@ class JsonRequest(Request):
         try:
             return from_json(await self.body(), allow_inf_nan=False)
         except ValueError as error:
-            raise RefusedError(400, f"the body is not JSON: {error}") from None
+            raise RefusedError(422, f"the body is not JSON: {error}") from None

@@ -3,9 +3,7 @@
 from typing import Any
 
 from fastapi import FastAPI, Request
-from pydantic import TypeAdapter
 
-from upandabout.service.feeds.posted import Readings
 from upandabout.web.roles import READERS, api_router
 
 router = api_router("service", prefix="")
@@ -19,11 +17,7 @@ _TOKEN = {"type": "http", "scheme": "bearer", "description": "From `upandabout t
 
 def description_of(app: FastAPI) -> dict[str, Any]:
     document = app.openapi()
-    components = document["components"]
-    components["securitySchemes"] = {"token": _TOKEN}
-    # The route for readings parses its own body, away from the event loop, so FastAPI does not see its type.
-    readings = TypeAdapter(Readings).json_schema(ref_template="#/components/schemas/{model}")
-    components["schemas"] |= readings.pop("$defs") | {"Readings": readings}
+    document["components"]["securitySchemes"] = {"token": _TOKEN}
     return document
 
 

@@ -16,7 +16,6 @@ from upandabout.service.store.database import StoreUnavailableError
 
 _log = logging.getLogger(__name__)
 Code = Literal[
-    "bad_request",
     "unauthorized",
     "forbidden",
     "not_found",
@@ -32,7 +31,6 @@ Code = Literal[
     "no_space",
 ]
 _KINDS: dict[int, tuple[Code, str]] = {
-    400: ("bad_request", "the body is not JSON"),
     401: ("unauthorized", "send a valid token, as Authorization: Bearer TOKEN"),
     403: ("forbidden", "this token's role may not do that"),
     404: ("not_found", "there is nothing here; /api/openapi.json lists the calls"),
@@ -77,13 +75,13 @@ def refusal_for(error: Exception) -> RefusedError:
     match error:
         case RefusedError():
             return error
-        case HTTPException():
-            return RefusedError(error.status_code, headers=error.headers)
+        case HTTPException():  # FastAPI's own 400 is a body that broke off.
+            return RefusedError(408 if error.status_code == 400 else error.status_code, headers=error.headers)
         case InputError():
             return RefusedError(422, str(error))
         case RequestValidationError():
             first = error.errors()[0]
-            return RefusedError(422, str(explained({**first, "loc": first["loc"][1:]}, "the body")))
+            return RefusedError(422, str(explained({**first, "loc": first["loc"][1:]})))
         case StoreUnavailableError():
             return RefusedError(503, headers={"Retry-After": "5"})
         case ClientDisconnect():

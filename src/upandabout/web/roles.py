@@ -27,7 +27,7 @@ class GuardedRoute(APIRoute):
         options["openapi_extra"] = _open_to() | (options.get("openapi_extra") or {})
         self.roles = options["openapi_extra"]["x-roles"]
         takes_body = not {"POST", "PUT", "PATCH"}.isdisjoint(options.get("methods") or ())
-        errors = described(401, 403, 404, 422, 429, 503, *((400, 408, 413, 415) if takes_body else ()))
+        errors = described(401, 403, 404, 422, 429, 503, *((408, 413, 415) if takes_body else ()))
         options["responses"] = errors | (options.get("responses") or {})
         super().__init__(path, endpoint, **options)
 

@@ -30,7 +30,9 @@ class Answer(BaseModel):
     @classmethod
     def of(cls, source: object, zone: dt.tzinfo, **others: object) -> Self:
         """Each field that is not among `others` is the source's attribute of that name."""
-        values = {name: getattr(source, name) for name in cls.model_fields if name not in others} | others
+        values: dict[str, Any] = {
+            name: others[name] if name in others else getattr(source, name) for name in cls.model_fields
+        }
         for name, field in cls.model_fields.items():
             if _A_MOMENT in field.metadata or field.annotation == Moment | None:
                 values[name] = json_time(values[name], zone)

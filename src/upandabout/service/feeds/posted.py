@@ -5,7 +5,18 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Annotated, NotRequired
 
-from pydantic import AwareDatetime, ConfigDict, Field, StrictBool, TypeAdapter, ValidationError, with_config
+from pydantic import (
+    AwareDatetime,
+    ConfigDict,
+    Field,
+    SkipValidation,
+    StrictBool,
+    TypeAdapter,
+    ValidationError,
+    WithJsonSchema,
+    with_config,
+)
+from pydantic_core import from_json
 from typing_extensions import TypedDict
 
 from upandabout.model.clock import HOUR, MINUTE
@@ -18,7 +29,9 @@ from upandabout.service.reports import Report, reports_of
 MOST_READINGS = 100_000
 _MOST_PUNCTUATION = 8 * MOST_READINGS
 _Number = Annotated[float, Field(strict=True, allow_inf_nan=False, ge=-1e12, le=1e12)]
-_SCHEMA_OF_TIME = {"anyOf": [{"type": "string", "format": "date-time"}, {"type": "number"}, {"type": "null"}]}
+_Time = Annotated[
+    AwareDatetime, WithJsonSchema({"anyOf": [{"type": "string", "format": "date-time"}, {"type": "number"}]})
+]
 
 
 # Typed dicts are several times cheaper than models, which tells in a large batch.
@@ -29,11 +42,10 @@ class Reading(TypedDict):
     channel: Annotated[str, Field(max_length=LONGEST_NAME, description="`mains` is the whole house.")]
     time: NotRequired[
         Annotated[
-            AwareDatetime | None,
+            _Time | None,
             Field(
                 description="ISO 8601 with an offset, or seconds since 1970. Without one, it is now. "
                 "An interval is stamped with its start.",
-                json_schema_extra=_SCHEMA_OF_TIME,  # type: ignore[arg-type]
             ),
         ]
     ]
@@ -47,7 +59,8 @@ class Reading(TypedDict):
 
 @with_config(ConfigDict(extra="forbid"))
 class Readings(TypedDict):
-    readings: Annotated[list[Reading], Field(max_length=MOST_READINGS, fail_fast=True)]
+    # Each is validated as it is used and then let go, which spares memory in a large batch.
+    readings: Annotated[list[SkipValidation[Reading]], Field(max_length=MOST_READINGS)]
     interval_s: NotRequired[
         Annotated[
             int,
@@ -61,30 +74,41 @@ class Readings(TypedDict):
     ]
 
 
-_ADAPTER = TypeAdapter(Readings)
+READINGS, _READING = TypeAdapter(Readings), TypeAdapter(Reading)
 
 
 def batches_in(body: bytes | bytearray, home_id: int, now: int) -> list[Batch]:
-    # Parsing costs memory by the value and not by the byte, so values are counted first.
-    if sum(map(body.count, b",[{")) > _MOST_PUNCTUATION:
-        raise InputError(f"send at most {MOST_READINGS:,} readings at a time")
-    try:
-        posted = _ADAPTER.validate_json(body)
-    except ValidationError as error:
-        raise explained(error.errors(include_input=False)[0], "the body") from None
+    posted = _parsed(body)
     interval_s, by_channel, untimed = posted.get("interval_s", 0), defaultdict(list), set()
-    for number, reading in enumerate(posted["readings"], 1):
+    waiting = posted["readings"][::-1]
+    posted["readings"].clear()
+    for place in range(len(waiting)):
         try:
+            reading = _READING.validate_python(waiting.pop())
             by_channel[reading["channel"]].append(_report(reading, interval_s, now))
             if reading.get("time") is None:
                 if reading["channel"] in untimed:
                     raise InputError("is this channel's second with no time; give each its time")
                 untimed.add(reading["channel"])
+        except ValidationError as error:
+            raise explained(error.errors()[0], "readings", place) from None
         except InputError as error:
-            raise InputError(f"readings #{number}: {error}") from None
+            raise InputError(f"readings #{place + 1}: {error}") from None
     if len(by_channel) > MOST_CHANNELS:
         raise InputError(f"a home has at most {MOST_CHANNELS} channels, and these are of {len(by_channel):,}")
     return [Batch(home_id, name, reports_of(reports), interval_s) for name, reports in by_channel.items()]
+
+
+def _parsed(body: bytes | bytearray) -> Readings:
+    # Parsing costs memory by the value and not by the byte, so values are counted first.
+    if sum(map(body.count, b",[{")) > _MOST_PUNCTUATION:
+        raise InputError(f"send at most {MOST_READINGS:,} readings at a time")
+    try:
+        return READINGS.validate_python(from_json(body, cache_strings="keys"))
+    except ValidationError as error:
+        raise explained(error.errors()[0]) from None
+    except ValueError as error:
+        raise InputError(f"the body is not JSON: {error}") from None
 
 
 def _report(reading: Reading, interval_s: int, now: int) -> Report:

@@ -14,14 +14,14 @@ from upandabout.web.roles import CARERS, READERS, api_router
 from upandabout.web.shapes import Answer, Done, Sent, laid_out_as
 
 router = api_router("presence")
-_DATE_OR_TIME: dict[str, Any] = {"max_length": 40, "examples": ["2027-08-01", "2027-08-01T18:00"]}
+_DateOrTime = Annotated[str, Field(min_length=1, max_length=40, examples=["2027-08-01", "2027-08-01T18:00"])]
 
 
 class NewAway(Sent):
     """On the home's clock, unless an offset is given. A bare date means that whole day."""
 
-    start: str | None = Field(default=None, description="Without one, it is now.", **_DATE_OR_TIME)
-    end: str = Field(**_DATE_OR_TIME)
+    start: _DateOrTime | None = Field(default=None, description="Without one, it is now.")
+    end: _DateOrTime
 
 
 class NewVisits(Sent):

@@ -1,6 +1,7 @@
 """The hot path: readings from a script or a device."""
 
 import asyncio
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from fastapi import Request
@@ -8,7 +9,7 @@ from starlette.concurrency import run_in_threadpool
 
 from upandabout.model.errors import InputError
 from upandabout.service.context import Context
-from upandabout.service.feeds.posted import accept_posts, batches_in
+from upandabout.service.feeds.posted import READINGS, accept_posts, batches_in
 from upandabout.service.intake import Batch, Receipt
 from upandabout.web.bodies import MEBIBYTE, chunks_of
 from upandabout.web.calls import Call, PathId
@@ -20,10 +21,8 @@ router = api_router("readings")
 MOST_BYTES = 24 * MEBIBYTE
 _SMALL_BYTES = 64 * 1024
 _MOST_BYTES_HELD, _MOST_BYTES_HELD_FOR_A_HOME = 3 * MOST_BYTES, 3 * MOST_BYTES // 2
-_BODY = {
-    "required": True,
-    "content": {"application/json": {"schema": {"$ref": "#/components/schemas/Readings"}}},
-}
+_BODY = {"required": True, "content": {"application/json": {"schema": READINGS.json_schema()}}}
+"""The route parses its own body, a large one away from the event loop, so FastAPI does not see its type."""
 
 
 class ReadingsReceipt(Answer):
@@ -82,7 +81,7 @@ class Desk:
         async with self._committing:
             if own.result is None:
                 posts, self._waiting = self._waiting, []
-                results: list[Receipt] | list[Exception]
+                results: Sequence[Receipt | Exception]
                 try:
                     results = await run_in_threadpool(
                         accept_posts, self._context, [post.batches for post in posts]
