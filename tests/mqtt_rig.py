@@ -2,15 +2,20 @@
 
 import json
 import math
+import socket
 
 import numpy as np
 import pytest
 from monitored import new_home, rows, seconds
 from paho.mqtt.client import CallbackAPIVersion, Client
-from servers import eventually
+from servers import Broker, eventually
+from simulated import ZONE
 
 from upandabout.service.feeds.mqtt import announcing, connection, link, listening
 from upandabout.service.feeds.mqtt.config import MqttFeed
+from upandabout.service.feeds.mqtt.payloads import Message
+from upandabout.service.feeds.mqtt.routing import Router
+from upandabout.service.feeds.mqtt.served import Served
 from upandabout.service.reports import LAYOUT
 from upandabout.service.store.homes import Arrival, Feed
 
@@ -48,6 +53,7 @@ class Other:
         self.client.on_subscribe = lambda *_: subscribed.append(True)
         self.client.on_message = lambda _, __, message: self.heard.append(message)
         self.client.connect("127.0.0.1", broker.port)
+        self.client.socket().setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.client.loop_start()
         eventually(lambda: subscribed)
 
@@ -63,9 +69,10 @@ class Other:
 
 
 class Rig:
-    def __init__(self, context, broker, user=None, **access):
+    def __init__(self, context, broker, devices_user=None, **access):
         self.context, self.broker, self.access = context, broker, {"url": broker.url} | access
-        self.other, self.connection, self._beats = Other(broker, user), None, 0
+        self.other, self.connection, self._beats = Other(broker, devices_user), None, 0
+        self._feed_ids = []
         self._pacer, _ = self.add({"channel": "beat", "topic": "beat", "unit": "W"})
 
     def add(self, *channels, **options):
@@ -74,10 +81,11 @@ class Rig:
         config = MqttFeed(**self.access, channels=channels, **options).model_dump(mode="json")
         with self.context.store.write() as session:
             session.add(feed := Feed(home_id=home_id, kind="mqtt", config=config))
+        self._feed_ids.append(feed.id)
         return home_id, feed.id
 
     def serve(self, wait=True):
-        feeds = rows(self.context, Feed)
+        feeds = rows(self.context, Feed, Feed.id.in_(self._feed_ids))
         self.connection = self.connection or MqttFeed(**feeds[0].config).connection(self.context)
         self.connection.serve(feeds)
         if wait:
@@ -125,5 +133,52 @@ def rig_on(context, monkeypatch):
 
 
 @pytest.fixture
-def rig(broker, rig_on):
-    return rig_on(broker)
+def broker_with():
+    made = []
+    yield lambda *lines: made.append(Broker("set_tcp_nodelay true", *lines)) or made[-1]
+    for own in made:
+        own.remove()
+
+
+@pytest.fixture
+def rig(broker_with, rig_on):
+    return rig_on(broker_with())
+
+
+class Bench:
+    """One feed's routing with no broker and no store, for what devices say."""
+
+    def __init__(self, *channels, zone=ZONE):
+        self.config, self.zone = MqttFeed(url="mqtt://127.0.0.1", channels=channels), zone
+        self.memory, self.reports = {}, []
+        self.restart()
+
+    def restart(self):
+        self.router = Router(self)
+        self.router.serve({1: Served(1, 1, self.config, self.zone, json.loads(json.dumps(self.memory)))}, 0)
+        for source in self.router.all_sources():
+            source.device.disconnected()
+
+    def add(self, home_id, channel, report):
+        self.reports.append(plain(report))
+
+    def remember(self, feed_id, memory):
+        self.memory = memory
+
+    def hear(self, moment, topic, payload, origin="live"):
+        """The reports that come of it."""
+        self.reports = []
+        self.router.deliver(
+            self.router.routes[topic], Message(topic, encoded(payload), seconds(moment), origin)
+        )
+        return self.reports
+
+    def wait(self, start, minutes):
+        """The reports that come of silence."""
+        self.reports = []
+        for now in range(seconds(start), seconds(start) + minutes * 60 + 1, 10):
+            self.router.repeat_unchanged(now)
+        return self.reports
+
+    def problem(self, now=0):
+        return next(self.router.all_sources()).problem(now)

@@ -1,1 +1,1 @@
-from mqtt_rig import rig, rig_on  # noqa: F401
+from mqtt_rig import broker_with, rig, rig_on  # noqa: F401

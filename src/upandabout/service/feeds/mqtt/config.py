@@ -24,6 +24,9 @@ class Broker(NamedTuple):
     password: str | None
     ca: str | None
 
+    def __repr__(self) -> str:
+        return f"Broker({self.host}:{self.port})"
+
 
 class MqttFeed(FeedConfig):
     model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)

@@ -16,6 +16,8 @@ _REPUBLISHES_WITHIN = 2 * MINUTE
 _HOME_ASSISTANT_STATUS = "homeassistant/status", "hass/status"
 _LONG_SILENCE = 15 * MINUTE
 _IDLE_WATTS = 5
+_PINGS_AFTER_MINUTES = 10
+"""Its default. With longer, a dead plug would be repeated before its death was noticed."""
 
 
 @dataclass
@@ -90,10 +92,13 @@ class Zigbee2Mqtt(Device):
         """Once availability is turned off, a plug's retained "online" stays for ever."""
         config = message.fields.get("config")
         setting, devices = dig(config, "availability"), dig(config, "devices")
+        timeout = number(dig(setting, "active", "timeout"))
         for own in devices.values() if isinstance(devices, dict) else ():
             if dig(own, "friendly_name") == self.config.device:
                 setting = own.get("availability", setting)
-        self._is_pinged = bool(setting) and dig(setting, "enabled") is not False
+        minutes = number(dig(setting, "timeout")) or timeout or _PINGS_AFTER_MINUTES
+        is_on = bool(setting) and dig(setting, "enabled") is not False
+        self._is_pinged = is_on and minutes <= _PINGS_AFTER_MINUTES
 
     def _expect_republish(self, message: Message) -> None:
         if message.says_online:
