@@ -9,7 +9,7 @@ from sqlalchemy import select
 from upandabout.cli.console import tell
 from upandabout.model.errors import InputError
 from upandabout.report.wording import printable
-from upandabout.service.audit import audit
+from upandabout.service.access import revoke_token
 from upandabout.service.store.access import Token, TokenRole
 from upandabout.service.store.database import Store
 from upandabout.service.tokens import issue_token
@@ -43,7 +43,5 @@ def revoke(store: Store, number: int) -> None:
     with store.write() as session:
         if (token := session.get(Token, number)) is None:
             raise InputError(f"there is no token {number}; see `upandabout token --list`")
-        session.delete(token)
-        detail = f"{token.name} ({token.role}, token {token.id})"
-        audit(session, int(time.time()), COMMAND_LINE, "revoked a token", token.home_id, detail)
+        revoke_token(session, int(time.time()), COMMAND_LINE, token)
     tell([f"Token {number} no longer works."])

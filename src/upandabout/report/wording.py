@@ -42,6 +42,11 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub("\N{REPLACEMENT CHARACTER}", text)
 
 
+def cell_text(text: str) -> str:
+    """Marked as text, where a spreadsheet would run it as a formula."""
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
 def uncapitalised(text: str) -> str:
     """Leaves "TV" as it is."""
     return text if text[:2].isupper() and text[:2].isalpha() else text[:1].lower() + text[1:]

@@ -37,6 +37,8 @@ class Home(Base):
     """When readings last came that were over an hour old."""
     expired_before: Mapped[int | None]
     """Set once readings have expired, after which the home cannot be replayed from its start."""
+    is_being_erased: Mapped[bool] = mapped_column(default=False)
+    """Its readings go in many turns, which `Expiry` finishes after a crash."""
     greeted_on: Mapped[dt.date | None]
     """The day of the last morning message."""
     away_since: Mapped[int | None]

@@ -5,7 +5,7 @@ from pathlib import Path
 from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
-from sqlalchemy import Connection
+from sqlalchemy import Connection, func, select
 
 from upandabout.model.errors import InputError
 from upandabout.service.store.database import Store
@@ -26,4 +26,6 @@ def migrate(connection: Connection, revision: str = "head") -> None:
 
 def bring_up_to_date(store: Store) -> None:
     with store.write() as session:
+        if not store.is_sqlite:  # `serve` and `token` may start together.
+            session.execute(select(func.pg_advisory_xact_lock(int.from_bytes(b"upa-ddl"))))
         migrate(session.connection())

@@ -9,12 +9,11 @@ from pathlib import Path
 from upandabout.model.errors import InputError
 from upandabout.readers.paths import is_folder
 from upandabout.report.saving import is_same_file, require_replaceable, write_privately
-from upandabout.report.wording import printable
+from upandabout.report.wording import cell_text, printable
 from upandabout.study.bench.scoring import Comparison
 from upandabout.study.bench.tables import TRIAL_COLUMNS, trial_rows
 
 _HEADER = ",".join(TRIAL_COLUMNS).encode()
-_STARTS_A_FORMULA = ("=", "+", "-", "@")
 
 
 def require_trials_name(file: Path, homes: Sequence[Path]) -> None:
@@ -28,8 +27,7 @@ def require_trials_name(file: Path, homes: Sequence[Path]) -> None:
 
 def _cell(value: object) -> object:
     if isinstance(value, str):
-        text = printable(value)
-        return f"'{text}" if text.lstrip().startswith(_STARTS_A_FORMULA) else text
+        return cell_text(printable(value))
     return value.isoformat() if isinstance(value, dt.datetime) else value
 
 

@@ -25,6 +25,7 @@ def upgrade() -> None:
         sa.Column("failing_since", WHOLE, nullable=True),
         sa.Column("history_at", WHOLE, nullable=True),
         sa.Column("expired_before", WHOLE, nullable=True),
+        sa.Column("is_being_erased", sa.Boolean(), nullable=False),
         sa.Column("greeted_on", sa.Date(), nullable=True),
         sa.Column("away_since", WHOLE, nullable=True),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_homes")),
