@@ -43,7 +43,10 @@ def settings_with(current: Settings | None, changes: Mapping[str, object]) -> Se
 
 def away_period(settings: Settings, start: str, end: str) -> Away:
     """Each end is an ISO date or time."""
-    return settings_with(Settings(settings.timezone), {"away": [{"start": start, "end": end}]}).away[0]
+    try:
+        return settings_with(Settings(settings.timezone), {"away": [{"start": start, "end": end}]}).away[0]
+    except InputError as error:
+        raise InputError(str(error).replace(f"{_PLACE}, away #1", "away")) from None
 
 
 def _require_near_dates(*dates: dt.date | None) -> None:
