@@ -15,7 +15,7 @@ from upandabout.service.store.tables import METADATA
 from upandabout.service.tokens import issue_token
 
 SECRET = "hunter2hunter2"
-WATTS = home(days=6, falls_at=at(3, "14:00")).watts
+WATTS = home(days=6, falls_at=at(3, "14:00")).watts.select("time", "kettle", "television", "fridge")
 NOW = at(5, "12:00")
 
 

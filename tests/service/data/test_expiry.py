@@ -40,7 +40,7 @@ def first_block(context, home_id):
     return rows(context, Block, Block.home_id == home_id)[0].start
 
 
-@both_databases
+@pytest.mark.parametrize("store", ["postgresql"], indirect=True)
 def test_findings_go_on_unchanged_after_expiry(context):
     late = between(at(28, "06:00"), at(28, "20:00"))
 

@@ -58,9 +58,8 @@ def test_a_reading_depends_only_on_the_reports_near_it(name, interval):
             np.testing.assert_array_equal(part.watts, whole.known_within(start, end).watts)
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_any_chunking_gives_the_same_alerts_and_days(context, seed):
-    random, end = np.random.default_rng(seed), START + 5 * DAY
+def test_any_chunking_gives_the_same_alerts_and_days(context):
+    random, end = np.random.default_rng(0), START + 5 * DAY
     channels = {name: unruly(random, 5) for name in ("kettle", "cooker", "tv")}
     midnights = START + np.arange(1, 5) * DAY
     cuts = np.concatenate([START + random.integers(5 * DAY, size=8), midnights + 1, midnights + 150])

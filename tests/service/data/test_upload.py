@@ -10,10 +10,17 @@ from simulated import ZONE, as_means, at, between, home, with_watts
 import upandabout
 from upandabout.model.errors import InputError
 from upandabout.model.settings import ChannelSettings
-from upandabout.service.feeds.upload import load_history, reading
+from upandabout.service.feeds.upload import load_history
+from upandabout.service.feeds.uploads import child, reading
 from upandabout.service.store.homes import Block, JudgedDay, RaisedAlert
 
-MADE = home(days=20, falls_at=at(18, "14:00"))
+MADE = home(days=16, falls_at=at(14, "14:00"))
+
+
+@pytest.fixture
+def _in_this_process(monkeypatch):
+    """Spares the second that a child takes to start."""
+    monkeypatch.setattr(reading, "_run_child", child.answer)
 
 
 def written(frame, folder, name="history.csv"):
@@ -49,7 +56,9 @@ def findings(context, home_id):
 
 
 @pytest.mark.parametrize("write", [plugs, half_hours, switch_ons, home_assistant])
-def test_an_upload_is_judged_as_assess_judges_the_file(context, tmp_path, write):
+def test_an_upload_is_judged_as_assess_judges_the_file(context, tmp_path, write, request):
+    if write is not plugs:
+        request.getfixturevalue("_in_this_process")
     expected = upandabout.assess(file := write(tmp_path), ZONE.key).assessment
     context.clock.set(expected.end)
     uploaded = load_history(context, home_id := new_home(context), file, "someone", {})
@@ -64,6 +73,7 @@ def test_an_upload_is_judged_as_assess_judges_the_file(context, tmp_path, write)
 
 
 @pytest.mark.parametrize("store", ["postgresql"], indirect=True)
+@pytest.mark.usefixtures("_in_this_process")
 def test_history_may_follow_a_live_feed_and_come_twice(context, tmp_path):
     live = MADE.watts.drop("microwave").filter(between(at(6), at(8)))
     old = MADE.watts.filter(between(at(0), at(6)))
@@ -92,6 +102,7 @@ def test_history_may_follow_a_live_feed_and_come_twice(context, tmp_path):
     assert findings(context, home_id) == findings(context, in_order)
 
 
+@pytest.mark.usefixtures("_in_this_process")
 def test_nothing_is_stored_if_a_channel_does_not_fit(context, tmp_path):
     context.clock.set(at(21))
     hand_in(context, batches_of(home_id := new_home(context), MADE.watts.select("time", "microwave").tail(5)))
@@ -101,6 +112,7 @@ def test_nothing_is_stored_if_a_channel_does_not_fit(context, tmp_path):
     assert everything(context.store) == before
 
 
+@pytest.mark.usefixtures("_in_this_process")
 def test_a_refusal_names_no_folder_and_its_cure_works(context, tmp_path):
     context.clock.set(at(1, "12:00"))
     frame = MADE.watts.head(2880).select("time", pl.col("kettle") / 1000)

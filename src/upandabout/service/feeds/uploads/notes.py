@@ -9,7 +9,7 @@ from upandabout.model.clock import DAY, HOUR
 from upandabout.model.phrases import spoken_count, spoken_list, spoken_moment, spoken_step
 from upandabout.routine.alerts import HOME_UNSEEN_FOR
 from upandabout.service.archive import stored_reports
-from upandabout.service.feeds.upload.history import Summary
+from upandabout.service.feeds.uploads.history import Summary
 from upandabout.service.installation import service_options
 from upandabout.service.store.homes import Arrival, Home
 

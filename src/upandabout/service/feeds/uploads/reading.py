@@ -12,10 +12,10 @@ from threading import Lock
 from typing import IO
 
 from upandabout.model.errors import InputError
-from upandabout.service.feeds.upload.history import Request, Summary, slices_in
+from upandabout.service.feeds.uploads.history import Request, Summary, slices_in
 from upandabout.service.reports import Reports
 
-COMMAND = [sys.executable, "-P", "-m", "upandabout.service.feeds.upload.child"]
+COMMAND = [sys.executable, "-P", "-m", "upandabout.service.feeds.uploads.child"]
 PATIENCE_S = 15 * 60
 _OPTION = re.compile(r"--(unit|home|date-order|stamps-mark)\b")
 _one_at_a_time = Lock()

@@ -1,4 +1,4 @@
-"""Files a history in short turns, so that other homes' alerts are not held up."""
+"""Past readings, from any file that `assess` reads. They are stored in short turns, so no alert waits."""
 
 import time
 from collections.abc import Mapping
@@ -14,9 +14,9 @@ from upandabout.model.phrases import spoken_count
 from upandabout.service.archive import file_reports
 from upandabout.service.audit import audit
 from upandabout.service.context import Context
-from upandabout.service.feeds.upload.history import Request, Summary
-from upandabout.service.feeds.upload.notes import notes_on
-from upandabout.service.feeds.upload.reading import history_in
+from upandabout.service.feeds.uploads.history import Request, Summary
+from upandabout.service.feeds.uploads.notes import notes_on
+from upandabout.service.feeds.uploads.reading import history_in
 from upandabout.service.homes import judge_again
 from upandabout.service.intake import Batch, Receipt, admit
 from upandabout.service.reports import Reports, reports_from

@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import IO
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from upandabout.model.readings import Recording
 from upandabout.model.spans import Spans
 from upandabout.readers.sources import one_home, read_found
 from upandabout.sensing.thinning import thinned
-from upandabout.service.feeds.upload.history import Request, Summary, write_line, write_slice
+from upandabout.service.feeds.uploads.history import Request, Summary, write_line, write_slice
 from upandabout.service.reports import Reports, merged, reports_from
 
 _CHANNEL_DAYS_AT_ONCE, _REPORTS_AT_ONCE = 60, 100_000
@@ -37,7 +38,7 @@ def _relay_reports(off: Spans) -> Reports:
     """As a plug would have told it."""
     times = np.concatenate([off.ends, *(np.arange(start, end, _RELAY_REPEATS) for start, end in off)])
     reports = reports_from(times)
-    reports["relay"] = off.contains(times)
+    reports["relay"] = ~off.contains(times)
     return reports
 
 
@@ -61,11 +62,8 @@ def _slices(
         end = since
 
 
-def main() -> None:
-    if hasattr(os, "nice"):
-        os.nice(10)
-    request = Request.model_validate_json(sys.stdin.buffer.read())
-    with gzip.GzipFile(fileobj=sys.stdout.buffer, mode="wb", compresslevel=1) as out:
+def answer(request: Request, file: IO[bytes]) -> None:
+    with gzip.GzipFile(fileobj=file, mode="wb", compresslevel=1) as out:
         try:
             recording = _read(request)
         except InputError as error:
@@ -84,4 +82,6 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    if hasattr(os, "nice"):
+        os.nice(10)
+    answer(Request.model_validate_json(sys.stdin.buffer.read()), sys.stdout.buffer)
