@@ -2,7 +2,6 @@ import io
 import json
 import zipfile
 
-import pytest
 from calling import LONDON, answer, audited, bearer, refusal
 from monitored import batches_of, hand_in, judged
 from simulated import ZONE, at
@@ -119,9 +118,9 @@ def test_away_and_back(api, context, home):
     assert answer(api.get(home))["status"]["away_until"] is None
 
 
-@pytest.mark.parametrize("period", [{}, {"end": "20270101"}, {"end": "9999-12-31"}, {"end": "2001-01-01"}])
-def test_away_needs_a_sensible_end(api, home, period):
-    assert refusal(api.put(f"{home}/away", json=period))
+def test_away_needs_a_sensible_end(api, home):
+    for period in ({}, {"end": "20270101"}, {"end": "9999-12-31"}, {"end": "2001-01-01"}):
+        assert refusal(api.put(f"{home}/away", json=period))
 
 
 def test_visits(api, home):

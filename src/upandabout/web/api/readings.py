@@ -88,8 +88,8 @@ class Desk:
                     )
                 except Exception as error:
                     results = [error] * len(posts)
-                for post, result in zip(posts, results, strict=True):
-                    post.result = result
+                for place, post in enumerate(posts):
+                    post.result = results[place]
         if not isinstance(own.result, Receipt):
             raise own.result or RefusedError(503, headers={"Retry-After": "5"})
         return own.result
