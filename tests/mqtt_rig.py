@@ -11,7 +11,7 @@ from paho.mqtt.client import CallbackAPIVersion, Client
 from servers import Broker, eventually
 from simulated import ZONE
 
-from upandabout.service.feeds.mqtt import announcing, connection, link, listening
+from upandabout.service.feeds.mqtt import announcing, backlog, connection, listening
 from upandabout.service.feeds.mqtt.config import MqttFeed
 from upandabout.service.feeds.mqtt.payloads import Message
 from upandabout.service.feeds.mqtt.routing import Router
@@ -124,7 +124,7 @@ def rig_on(context, monkeypatch):
     monkeypatch.setattr(connection, "STORE_EVERY_S", 0.01)
     monkeypatch.setattr(listening, "WAIT_S", 0.01)
     monkeypatch.setattr(announcing, "LOOK_EVERY_S", 0.02)
-    monkeypatch.setattr(link, "QUIET_S", 30)
+    monkeypatch.setattr(backlog, "QUIET_S", 30)
     made = []
     yield lambda *args, **access: made.append(Rig(context, *args, **access)) or made[-1]
     for own in made:

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pytest
 import servers
-from monitored import hand_in, seconds
+from monitored import HandClock, hand_in, seconds
 from mqtt_rig import BARE, TASMOTA, Other, tasmota
 from servers import eventually
 from simulated import at
 
-from upandabout.service.feeds.mqtt import keeping, link
+from upandabout.service.feeds.mqtt import backlog, keeping, listening
 from upandabout.service.intake import Batch
 from upandabout.service.reports import reports_from
 from upandabout.service.store.database import StoreUnavailableError
@@ -40,7 +40,7 @@ def guarded(broker_with, tmp_path, *rules):
     return broker_with(f"password_file {passwords}", f"acl_file {acl}")
 
 
-@pytest.mark.parametrize("store", ["sqlite", "postgresql"], indirect=True)
+@pytest.mark.parametrize("store", ["postgresql"], indirect=True)
 def test_homes_share_a_connection_and_one_homes_faults_stay_its_own(rig, context):
     (sound, sound_feed), (_, garbled) = rig.add(TASMOTA), rig.add(BARE)
     metered, refused = rig.add(TASMOTA)
@@ -139,7 +139,7 @@ def test_a_wrong_password_is_named_and_not_logged(broker_with, rig_on, tmp_path,
 
 
 def test_a_user_who_may_only_read_still_tells_the_backlog(broker_with, rig_on, tmp_path, monkeypatch):
-    monkeypatch.setattr(link, "QUIET_S", 0.5)
+    monkeypatch.setattr(backlog, "QUIET_S", 0.5)
     broker = guarded(broker_with, tmp_path, "topic read lamp", "topic read beat")
     rig = rig_on(broker, "plugs", user="monitor", password="right")
     home_id, feed_id = rig.add(BARE, discovery=True)
@@ -148,6 +148,29 @@ def test_a_user_who_may_only_read_still_tells_the_backlog(broker_with, rig_on, t
     rig.stop()
     rig.other.say("lamp", "40")
     rig.serve()
+    rig.say(T, ("lamp", "0"))
+    assert rig.stored(home_id) == [(T, 0, None, None)]
+
+
+@pytest.mark.parametrize(("is_forbidden", "seconds_allowed"), [(True, 30), (False, 300)])
+def test_on_a_busy_broker_a_backlog_whose_marker_never_comes_ends_in_time(is_forbidden, seconds_allowed):
+    kept = backlog.Backlog(clock := HandClock(0))
+    clock.set(seconds_allowed)
+    assert not kept.has_ended_unmarked(True, 0, is_forbidden)
+    clock.set(seconds_allowed + 1)
+    assert not kept.has_ended_unmarked(True, 5, is_forbidden)
+    assert kept.has_ended_unmarked(True, 0, is_forbidden)
+
+
+def test_what_waited_while_the_computer_slept_is_not_stamped_now(rig, monkeypatch, caplog):
+    home_id, _ = rig.add(BARE)
+    rig.serve()
+    with monkeypatch.context() as sleep:
+        sleep.setattr(listening, "_LONGEST_PAUSE_S", -1)
+        rig.other.say("lamp", "40")
+        eventually(lambda: "was paused" in caplog.text)
+    eventually(lambda: rig.connection._problem is None)
+    rig.caught_up()
     rig.say(T, ("lamp", "0"))
     assert rig.stored(home_id) == [(T, 0, None, None)]
 

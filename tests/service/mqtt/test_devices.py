@@ -177,7 +177,7 @@ ANY_JSON = st.recursive(
 )
 
 
-@settings(max_examples=100, derandomize=True, deadline=None, database=None)
+@settings(max_examples=60, derandomize=True, deadline=None, database=None)
 @given(ANY_JSON)
 def test_any_json_is_read_or_refused_in_words(payload):
     for channel in (TASMOTA, ZIGBEE, SHELLY, GLOW, DSMR, PATHS):

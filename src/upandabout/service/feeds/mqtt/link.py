@@ -1,6 +1,5 @@
 """One stay with the broker, from connecting to losing it. All of it runs on the listening thread."""
 
-import secrets
 import ssl
 import time
 from collections import deque
@@ -13,6 +12,7 @@ from paho.mqtt.properties import Properties
 from paho.mqtt.reasoncodes import ReasonCode
 
 from upandabout.model.clock import DAY
+from upandabout.service.feeds.mqtt.backlog import Backlog
 from upandabout.service.feeds.mqtt.config import Broker
 from upandabout.service.feeds.mqtt.discovery import Publication
 from upandabout.service.feeds.mqtt.payloads import Origin
@@ -23,7 +23,7 @@ _KEEPALIVE_S, _SESSION_KEPT, _LARGEST_PACKET = 20, 7 * DAY, 1024**2
 _MOST_UNACKNOWLEDGED = 65_535
 """With Mosquitto's own 20, acknowledging after each commit would allow 80 messages a second."""
 _TOPICS_AT_ONCE = 100
-QUIET_S, _LONGEST_BACKLOG_S, _SLOW_COMMIT_S = 1.0, 30, 10
+_SLOW_COMMIT_S = 10
 
 
 class Link:
@@ -33,8 +33,7 @@ class Link:
         self._wire.on_connect, self._wire.on_message = self._on_connect, self._on_message
         self._wire.on_subscribe, self._wire.on_publish = self._on_subscribe, self._on_publish
         self._marker_topic = f"upandabout/{name}/marker"
-        self._marker: bytes | None = None
-        self._marked_at = self._busy_at = time.monotonic()
+        self._backlog: Backlog | None = None
         self._unacknowledged: deque[tuple[int, int, float]] = deque()
         self._subscribing: dict[int, list[str]] = {}
         self._publishing: dict[int, str] = {}
@@ -43,11 +42,15 @@ class Link:
         self.awaited: set[str] = set()
         """The topics whose subscriptions are not yet answered."""
         self.unreadable: set[str] = set()
-        self.unwritable: set[str] = set()
+        self._unwritable: set[str] = set()
 
     @property
     def is_in_backlog(self) -> bool:
-        return self._marker is not None
+        return self._backlog is not None
+
+    @property
+    def refused_announcements(self) -> set[str]:
+        return self._unwritable - {self._marker_topic}
 
     def connect(self, broker: Broker, will: Publication | None) -> None:
         if broker.is_tls:
@@ -71,8 +74,6 @@ class Link:
         for part in _parts(topics - self._topics):
             self._subscribing[self._wire.subscribe([(topic, 1) for topic in part])[1] or 0] = part
             self.awaited.update(part)
-        if self._marker_topic not in self._topics and self.is_in_backlog:
-            self._mark()
         self._topics = topics
 
     def unsubscribe(self, topics: Collection[str]) -> None:
@@ -86,12 +87,13 @@ class Link:
             self._publishing[sent.mid] = topic
 
     def exchange(self, wait_s: float) -> None:
-        has_read, moment = self._wire.exchange(wait_s), time.monotonic()
-        if has_read or self._unacknowledged or self.awaited:
-            self._busy_at = moment
-        # For a broker that forbids the marker, or whose queue had no room for it.
-        if self.is_in_backlog and (moment - self._busy_at > QUIET_S or self._has_kept_up(moment)):
-            self._marker = None
+        if self._backlog and self._topics and self._backlog.needs_marker():
+            self.publish(Publication(self._marker_topic, self._backlog.marker, is_confirmed=True))
+        is_busy = self._wire.exchange(wait_s) or bool(self._unacknowledged or self.awaited)
+        waited_s = time.monotonic() - self._unacknowledged[0][2] if self._unacknowledged else 0
+        is_forbidden = self._marker_topic in self.unreadable or self._marker_topic in self._unwritable
+        if self._backlog and self._backlog.has_ended_unmarked(is_busy, waited_s, is_forbidden):
+            self._backlog = None
 
     def acknowledge(self, stored: int, was_held_up: bool) -> None:
         waiting = self._unacknowledged
@@ -101,7 +103,7 @@ class Link:
         while waiting and waiting[0][0] <= stored:
             self._wire.ack(waiting.popleft()[1], 1)
         if is_late:  # The broker may have been keeping messages back until it had these.
-            self._mark()
+            self._backlog = Backlog()
 
     def leave(self, for_good: bool = False) -> None:
         ending = _properties(PacketTypes.DISCONNECT, SessionExpiryInterval=0) if for_good else None
@@ -110,31 +112,20 @@ class Link:
     def release(self) -> None:
         self._wire.release()
 
-    def _has_kept_up(self, moment: float) -> bool:
-        """A busy broker is never quiet."""
-        is_held_up = self._unacknowledged and moment - self._unacknowledged[0][2] > QUIET_S
-        return moment - self._marked_at > _LONGEST_BACKLOG_S and not is_held_up
-
-    def _mark(self) -> None:
-        """The broker queues this behind all that it has kept for us."""
-        self._marker = secrets.token_hex(8).encode()
-        self._marked_at = self._busy_at = time.monotonic()
-        self._wire.publish(self._marker_topic, self._marker, 1)
-
     def _on_connect(
         self, _: object, __: object, flags: ConnectFlags, reason: ReasonCode, ___: object
     ) -> None:
         if reason.is_failure:
             raise LinkError(refused_connection(str(reason)))
-        self.is_accepted, self._marker = True, b"not sent yet" if flags.session_present else None
+        self.is_accepted, self._backlog = True, Backlog() if flags.session_present else None
 
     def _on_message(self, _: object, __: object, message: MQTTMessage) -> None:
         needed, topic = 0, message.topic
         if topic != self._marker_topic:
             origin: Origin = "backlog" if message.dup or self.is_in_backlog else "live"
             needed = self._take(topic, bytes(message.payload), "retained" if message.retain else origin)
-        elif message.payload == self._marker:
-            self._marker = None
+        elif self._backlog and message.payload == self._backlog.marker.encode():
+            self._backlog = None
         if message.qos:
             self._unacknowledged.append((needed, message.mid, time.monotonic()))
 
@@ -145,7 +136,7 @@ class Link:
 
     def _on_publish(self, _: object, __: object, mid: int, reason: ReasonCode, ___: object) -> None:
         if (topic := self._publishing.pop(mid, None)) is not None:
-            (self.unwritable.add if reason.is_failure else self.unwritable.discard)(topic)
+            (self._unwritable.add if reason.is_failure else self._unwritable.discard)(topic)
 
 
 def _parts(topics: Collection[str]) -> list[list[str]]:

@@ -30,6 +30,7 @@ class Listener:
         self._caught_up_at = 0
         """The keeper's count at the end of the backlog."""
         self._shown: object = None
+        self._shown_at = 0.0
 
     def connect(self, broker: Broker, feeds: Mapping[int, Served]) -> None:
         for source in self._router.all_sources():
@@ -77,9 +78,12 @@ class Listener:
         """Empty if nothing has happened that could change one."""
         link, keeper, router = self.link, self._keeper, self._router
         is_behind = link.is_in_backlog or keeper.stored < self._caught_up_at or keeper.is_slow
-        shown = is_behind, keeper.is_failing, not link.awaited, len(link.unwritable), keeper.refusals
-        if shown == self._shown and not router.has_news:
+        shown = is_behind, keeper.is_failing, not link.awaited, link.refused_announcements, keeper.refusals
+        # One flapping device must not cost a pass over every feed for each of its messages.
+        is_news_due = router.has_news and time.monotonic() - self._shown_at > 2 * WAIT_S
+        if shown == self._shown and not is_news_due:
             return {}
+        self._shown_at = time.monotonic()
         self._shown, router.has_news, now = shown, False, self._context.now()
         if keeper.is_failing:
             return dict.fromkeys(self.feeds, FeedState(True, NO_DATABASE, catching_up=True))

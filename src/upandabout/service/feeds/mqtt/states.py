@@ -14,8 +14,8 @@ _MOST_SENTENCES = 3
 def state_of(feed: Served, sources: Sequence[Source], link: Link, keeper: Keeper, now: int) -> FeedState:
     """While the link is up and the store is well."""
     problems = [problem for source in sources if (problem := _problem(source, link, keeper, now))]
-    if feed.config.discovery and link.unwritable:
-        problems.append(f"The broker does not let this user publish to {min(link.unwritable)}.")
+    if feed.config.discovery and link.refused_announcements:
+        problems.append(f"The broker does not let this user publish to {min(link.refused_announcements)}.")
     is_subscribing = bool(link.awaited) and any(not link.awaited.isdisjoint(own.topics) for own in sources)
     return FeedState(True, " ".join(problems[:_MOST_SENTENCES]) or None, is_subscribing)
 
