@@ -24,7 +24,7 @@ from paho.mqtt import client as mqtt
 from sqlalchemy import func, select
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
-from monitored import judged
+from monitored import judged, rows
 from servers import Broker, MailServer, Postgresql, eventually
 from serving import SILENCE, Monitor
 
@@ -35,7 +35,7 @@ from upandabout.service.homes import add_home
 from upandabout.service.intake import Batch, admit
 from upandabout.service.reports import LAYOUT, reports_from
 from upandabout.service.store.homes import Arrival, Block, Home
-from upandabout.service.store.incidents import Contact
+from upandabout.service.store.incidents import Contact, Incident
 from upandabout.service.tokens import issue_token
 
 DAY, STEP, HISTORY_DAYS = 86_400, 10, 30
@@ -47,10 +47,9 @@ class Household:
         self.number, self.start, self.random = number, start, np.random.default_rng(number)
         self.uses = {}
 
-    def plan(self, until, last_use):
-        """Someone is about at all hours, so that the run can be made at any time of day."""
+    def plan(self, until, last_use, longest_rest):
         for plug in ("kettle", "microwave"):
-            starts = self.start + np.cumsum(self.random.integers(1800, 5400, 2000))
+            starts = self.start + np.cumsum(self.random.integers(1800, longest_rest, 2000))
             self.uses[plug] = starts[starts < min(until, last_use - 600)]
         self.uses["kettle"] = np.append(self.uses["kettle"], last_use)
 
@@ -83,7 +82,7 @@ def set_up(monitor, mail, homes, seconds):
             address = mail.address(f"home{household.id}")
             session.add(Contact(home_id=household.id, position=1, name="Contact", addresses=(address,)))
             _, household.token = issue_token(session, began, "set-up", "plugs", "feed", household.id)
-        household.plan(recent, recent - 200)
+        household.plan(recent, recent - 200, 10 * 3600)
         weeks, last_day = np.arange(household.start, recent - DAY, 60), np.arange(recent - DAY, recent, STEP)
         file_history(context, household, np.append(weeks, last_day))
         judged(Context(monitor.store, lambda: recent), household.id)
@@ -93,7 +92,7 @@ def set_up(monitor, mail, homes, seconds):
         is_still = household.number % 10 == 0
         due = first_due + (seconds - 60) * household.number // homes
         household.start = recent
-        household.plan(now + DAY, due - SILENCE if is_still else now + DAY)
+        household.plan(now + DAY, due - SILENCE if is_still else now + DAY, 5400)
         file_history(context, household, np.arange(recent, now, STEP))
         judged(context, household.id)
     return households
@@ -144,8 +143,8 @@ def usage(pid):
 
 
 def run(monitor, pid, households, send, seconds):
-    """Gives the readings sent, and each still home's deadline as it last stood."""
-    began, sent, deadlines, (_, _, cpu) = time.time(), 0, {}, usage(pid)
+    """Gives the number of readings sent."""
+    began, sent, (_, _, cpu) = time.time(), 0, usage(pid)
     print("minute  resident MB  share of a core  longest since a home was judged, s")
     for round_ in range(seconds // STEP):
         for household in households:
@@ -154,7 +153,6 @@ def run(monitor, pid, households, send, seconds):
             send(household, int(at), {plug: float(household.watts(plug, at)) for plug in PLUGS})
             sent += len(PLUGS)
         with monitor.store.read() as session:
-            deadlines |= dict(session.execute(select(Home.id, Home.deadline).where(Home.deadline > 0)).all())
             oldest = session.scalar(select(func.min(Home.judged_at)))
         if round_ % 6 == 5:
             before, (resident, _, cpu) = cpu, usage(pid)
@@ -162,7 +160,7 @@ def run(monitor, pid, households, send, seconds):
                 f"{round_ // 6 + 1:6} {resident:12} {(cpu - before) / 60:16.2f} {time.time() - oldest:8.0f}",
                 flush=True,
             )
-    return sent, deadlines
+    return sent
 
 
 def main():
@@ -187,9 +185,10 @@ def main():
         eventually(lambda: monitor.health() == 200, 60)
         send = {"mqtt": over_mqtt, "http": over_http}[options.feed](monitor, households, stack)
         before = stored_count(monitor)
-        sent, deadlines = run(monitor, serving.pid, households, send, 60 * options.minutes)
+        sent = run(monitor, serving.pid, households, send, 60 * options.minutes)
         time.sleep(3)
 
+        deadlines = {own.home_id: own.raised_at for own in rows(Context(monitor.store), Incident)}
         told = {own.id: mails[0] for own in households if (mails := mail.to(f"home{own.id}"))}
         still = {own.id for own in households[::10]}
         late = sorted(told[home_id].received_at - deadlines[home_id] for home_id in still & told.keys())

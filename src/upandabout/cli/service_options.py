@@ -16,7 +16,20 @@ if TYPE_CHECKING:
     from upandabout.service.store.database import Store
 
 _Command = TypeVar("_Command", bound=Callable[..., None])
-_EXTRA = ("alembic", "apprise", "fastapi", "filelock", "paho", "platformdirs", "sqlalchemy", "uvicorn")
+_EXTRA = (
+    "alembic",
+    "apprise",
+    "fastapi",
+    "filelock",
+    "httpx",
+    "paho",
+    "platformdirs",
+    "sqlalchemy",
+    "throttled",
+    "tomli_w",
+    "uvicorn",
+    "websockets",
+)
 
 
 def _data_folder(context: click.Context, parameter: click.Parameter, given: Path | None) -> Path:
