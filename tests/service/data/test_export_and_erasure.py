@@ -140,6 +140,7 @@ def test_a_large_erasure_goes_in_turns_and_survives_a_crash(context, monkeypatch
     left = everything(context.store)
     assert len(left["blocks"]) == blocks - ROWS_AT_ONCE
     assert not any(left[name] for name in ("contacts", "feeds", "tokens", "messages", "incidents"))
+    judged(context, home_id)  # A turn that was already due finds no fault.
     job = Expiry(context)
     while job.step() < HOUR:
         pass

@@ -33,11 +33,13 @@ def copy_tables(source: Connection, target: Connection, names: list[str]) -> int
     return source.scalar(select(func.count()).select_from(sources["homes"])) or 0
 
 
-def _last_id(connection: Connection, name: str) -> int | None:
+def _last_id(connection: Connection, name: str) -> int:
     """Even that of a row which is gone, so that no home or incident takes an old one's number."""
     if connection.dialect.name == "sqlite":
-        return connection.scalar(select(_SQLITE_SEQUENCES.c.seq).where(_SQLITE_SEQUENCES.c.name == name))
-    return connection.scalar(select(func.pg_sequence_last_value(func.pg_get_serial_sequence(name, "id"))))
+        query = select(_SQLITE_SEQUENCES.c.seq).where(_SQLITE_SEQUENCES.c.name == name)
+    else:
+        query = select(func.pg_sequence_last_value(func.pg_get_serial_sequence(name, "id")))
+    return int(connection.scalar(query) or 0)
 
 
 def _set_last_id(connection: Connection, name: str, last: int) -> None:

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from sqlalchemy import delete
 
 from upandabout.model.errors import InputError
+from upandabout.model.spans import FOREVER
 from upandabout.service.audit import audit
 from upandabout.service.context import Context
-from upandabout.service.homes import judge_again
 from upandabout.service.store.database import Store
-from upandabout.service.store.homes import Arrival, Block, Home, JudgedDay
+from upandabout.service.store.homes import Arrival, Block, Channel, Home, JudgedDay
 from upandabout.service.store.tables import METADATA
 from upandabout.service.upkeep import BETWEEN_TURNS_S
 from upandabout.service.upkeep.deleting import empty_journal, turns_deleting
@@ -36,12 +36,12 @@ def _cut_off(context: Context, home_id: int, actor: str) -> None:
             raise InputError("there is no such home")
         if home.is_being_erased:
             return
-        bulky = {table.__tablename__ for table in _BULKY}
+        bulky = {table.__tablename__ for table in (*_BULKY, Channel)}
         for table in reversed(METADATA.sorted_tables):
             if "home_id" in table.c and table.name not in bulky:
                 session.execute(delete(table).where(table.c.home_id == home_id))
         home.name, home.is_being_erased, home.outlook, home.deadline = "(being erased)", True, None, None
-        judge_again(home)
+        home.revision, home.due_at = home.revision + 1, FOREVER
         audit(session, context.now(), actor, "erased a home", detail=f"home {home_id}")
 
 
