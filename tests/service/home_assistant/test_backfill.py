@@ -86,14 +86,18 @@ def test_home_assistants_own_downtime_is_unseen_and_its_restart_no_use(rig, rest
 
 def test_downtime_in_old_history_begins_when_the_sun_stands_still(rig):
     rig.boot("05:00", 0)
+    rig.write("05:00", 0, "sensor.toaster_power")
     shine(rig, "05:00", "05:32")
     rig.server.stop()
     rig.write("11:00", 2800)  # Restored, and before the zone is set up.
     rig.write("11:01", 0, "zone.home", None)
     shine(rig, "11:01", "11:01")
     rig.write("11:02", 0)
+    rig.write("11:02", 0, "sensor.toaster_power")
     rig.server.is_up = True
+    rig.add({"power": KETTLE}, {"power": "sensor.toaster_power"})
     rig.start("11:06")
+    assert rig.said(channel="toaster") == rig.said()
     assert rig.said() == {**{f"05:{m:02}": 0 for m in range(0, 31, 5)}, "11:02": 0, "11:05": 0}
 
 

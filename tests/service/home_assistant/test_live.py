@@ -146,7 +146,7 @@ def test_a_wrong_entity_does_not_stop_the_others(rig):
     assert list(rig.said()) == ["07:00", "07:05"]
 
 
-def test_a_wrong_token_is_tried_once_and_never_logged(rig, caplog):
+def test_a_wrong_token_is_told_and_never_logged(rig, caplog):
     caplog.set_level(logging.DEBUG)
     rig.add(token="not-the-right-one")
     rig.start(wait=False)

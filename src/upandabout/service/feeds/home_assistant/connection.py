@@ -38,7 +38,7 @@ class HomeAssistants(Connection):
         self._storer.join(_WIND_DOWN_S)
 
     def _keep_storing(self) -> None:
-        is_last, is_failing = False, False
+        is_last = is_failing = was_behind = False
         while not is_last:
             is_last = self._closing.wait(STORE_EVERY_S)
             try:
@@ -49,3 +49,6 @@ class HomeAssistants(Connection):
                 if not is_failing:
                     _log.exception("Home Assistant's readings cannot be stored")
                 is_failing = True
+            if was_behind != (was_behind := self._keeper.is_behind):
+                for watcher in list(self._watchers.values()):
+                    watcher.show()

@@ -21,7 +21,7 @@ from upandabout.service.feeds.home_assistant.config import HomeAssistantFeed
 
 LARGEST_MESSAGE = 8 * 1024**2
 PATIENCE_S = 30.0
-_OPENING_S, _LOOK_UP_S, _MOST_WAITING = 10, 0.5, 50_000
+_OPENING_S, _LOOK_UP_S, _MOST_WAITING = 10, 10.0, 50_000
 _SILENT = logging.Logger(__name__, logging.CRITICAL)
 """Outside the tree of loggers, since at its lowest level the library logs each frame, and so the token."""
 _STRANGER = "What answers at that URL does not speak as Home Assistant does; check the URL and its port."
@@ -89,7 +89,7 @@ class Link:
         raise TimeoutError
 
     def listen(self) -> Message | None:
-        """Waits briefly for one message. The subscription's events are kept."""
+        """Waits a while for one message. The subscription's events are kept."""
         if self._stopping.is_set():
             raise LinkError(_LOST)
         try:

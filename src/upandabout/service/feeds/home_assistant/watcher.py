@@ -41,6 +41,7 @@ class Watcher:
         self._memory = feed.memory
         """As last given to the keeper."""
         self._piece_s, self._rest_s = _LONGEST_PIECE, FIRST_REST_S
+        self._state: FeedState | None = None
         self._stopping, self._showing = Event(), Lock()
         Thread(target=self._run, name=f"home assistant {feed.id}", daemon=True).start()
 
@@ -48,15 +49,20 @@ class Watcher:
         with self._showing:
             self._stopping.set()
 
-    def _show(self, state: FeedState) -> None:
+    def show(self, state: FeedState | None = None) -> None:
+        """Or the same again, with what has changed at the keeper."""
         with self._showing:
-            if not self._stopping.is_set():
-                self._context.feed_states[self._feed.id] = state
+            self._state = state = state or self._state
+            if state and not self._stopping.is_set():
+                problems = filter(None, [state.problem, self._keeper.refusals.get(self._feed.id)])
+                self._context.feed_states[self._feed.id] = FeedState(
+                    state.connected, " ".join(problems) or None, state.catching_up or self._keeper.is_behind
+                )
 
     def _run(self) -> None:
         rest_s, last_problem = 0.0, None
         while not self._stopping.wait(rest_s):
-            self._was_live, least_rest_s = False, 0
+            self._expects_return, least_rest_s = False, 0
             try:
                 self._watch()
             except LinkError as error:
@@ -64,14 +70,14 @@ class Watcher:
                 if isinstance(error, TooLargeError):
                     self._piece_s = max(self._piece_s // 2, _SHORTEST_PIECE)
             except StoreUnavailableError:
-                problem = "The monitor's database cannot be used."
+                problem, self._expects_return = "The monitor's database cannot be used.", True
             except Exception as error:
                 problem = f"The feed has a fault (an unexpected {type(error).__name__})."
                 if problem != last_problem:
                     _log.exception("feed %d failed", self._feed.id)
             # After a break, judging waits for the first try, but not for a server that stays away.
-            self._show(FeedState(False, problem, catching_up=self._was_live or self._keeper.is_behind))
-            self._rest_s = FIRST_REST_S if self._was_live else min(2 * self._rest_s, _LONGEST_REST_S)
+            self.show(FeedState(False, problem, catching_up=self._expects_return))
+            self._rest_s = FIRST_REST_S if self._expects_return else min(2 * self._rest_s, _LONGEST_REST_S)
             rest_s, last_problem = max(self._rest_s, least_rest_s), problem
 
     def _watch(self) -> None:
@@ -81,10 +87,10 @@ class Watcher:
             installation = _Installation.model_validate(link.ask("get_config"))
             if installation.state != "RUNNING":
                 raise LinkError("Home Assistant is starting or stopping.")
-            self._show(FeedState(True, catching_up=True))
+            self.show(FeedState(True, catching_up=True))
             has_history = "history" in installation.components
             present = self._catch_up(link, ledger, has_history)
-            self._was_live = True
+            self._expects_return = True
             self._follow(link, ledger, present, [] if has_history else [_NO_HISTORY])
 
     def _catch_up(self, link: Link, ledger: Ledger, has_history: bool) -> dict[str, Row]:
@@ -109,9 +115,7 @@ class Watcher:
     def _follow(self, link: Link, ledger: Ledger, present: dict[str, Row], notes: list[str]) -> None:
         ping_at = time.monotonic() + PING_EVERY_S
         while True:
-            refusal = self._keeper.refusals.get(self._feed.id)
-            problems = [*entity_problems(ledger.trackers, present), *notes, *filter(None, [refusal])]
-            self._show(FeedState(True, " ".join(problems) or None, self._keeper.is_behind))
+            self.show(FeedState(True, " ".join([*entity_problems(ledger.trackers, present), *notes])))
             link.listen()
             now = self._context.now()
             is_beat = now // BEAT > (ledger.bookmark or 0) // BEAT
