@@ -2,10 +2,11 @@
 
 import pytest
 from cared_for import Family, said, who
-from monitored import rows
-from simulated import at
+from monitored import batches_of, hand_in, judged, rows
+from simulated import at, between, home, still
 
 from upandabout.service.incidents.actions import acknowledge
+from upandabout.service.incidents.job import Incidents
 from upandabout.service.jobs import JobError
 from upandabout.service.store.homes import Home
 from upandabout.service.store.incidents import Contact, Incident
@@ -137,6 +138,18 @@ def test_loading_history_holds_back_only_what_it_can_cause(context, kind, held):
     change(context, Home, family.home_id, history_at=context.now())
     assert who(family.alarm(kind)) == ([] if held else ["first"])
     assert who(family.after(2)) == (["first"] if held else [])
+
+
+def test_an_old_silence_at_the_end_of_one_batch_of_history_is_told_to_nobody(context):
+    family = Family(context)
+    context.clock.set(at(9, "12:00"))
+    watts = still(home(days=10).watts, at(4), at(7))
+    for batch in (between(at(0), at(6)), between(at(6), at(9, "12:00"))):
+        hand_in(context, batches_of(family.home_id, watts.filter(batch)))
+        judged(context, family.home_id)
+        Incidents(context).step()
+    assert "no_activity" in [incident.kind for incident in family.incidents]
+    assert not rows(context, Message)
 
 
 def test_history_that_never_stops_coming_does_not_hold_it_for_good(context):
