@@ -14,6 +14,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -193,9 +194,14 @@ def main():
         still = {own.id for own in households[::10]}
         late = sorted(told[home_id].received_at - deadlines[home_id] for home_id in still & told.keys())
         print(f"{stored_count(monitor) - before:,} of {sent:,} readings were stored 3 s after the last")
-        print(f"{len(late)} of {len(still)} still homes alerted, and {len(told.keys() - still)} others")
+        others = Counter(told[home_id]["Subject"].partition(": ")[2] for home_id in told.keys() - still)
+        print(
+            f"{len(late)} of {len(still)} still homes alerted; other homes were sent {dict(others) or 'nothing'}"
+        )
         print(f"deadline to mail received: median {statistics.median(late):.1f} s, worst {late[-1]:.1f} s")
         print(f"peak memory: {usage(serving.pid)[1]} MB")
+        serving.terminate()
+        serving.wait()
 
 
 if __name__ == "__main__":

@@ -75,5 +75,6 @@ def note_look(context: Context, actor: str, home_id: int | None, action: str = "
         if session.scalar(lately.limit(1)):
             return
     with context.store.write() as session:
-        if not session.scalar(lately.limit(1)) and (home_id is None or session.get(Home, home_id)):
+        is_erased = home_id is not None and session.get(Home, home_id) is None
+        if not is_erased and session.scalar(lately.limit(1)) is None:
             audit(session, now, actor, action, home_id)
