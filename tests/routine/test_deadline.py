@@ -148,3 +148,9 @@ def test_poor_plugs_get_advice_and_good_ones_none():
     advice = assess(home().watts.select("time", "bedside_lamp", "fridge")).standing.advice
     assert "too little to go on" in advice[0]
     assert "kettle" in advice[1]
+
+
+def test_one_long_outage_does_not_make_the_next_one_a_habit():
+    lost = between(at(20, "12:00"), at(23, "12:00")) | between(at(25, "12:00"), at(26, "12:00"))
+    first, *_ = alerts(assess(home().watts.filter(~lost)), "cannot_see", since=at(25))
+    assert first["raised_at"] < at(25, "15:30")

@@ -83,10 +83,12 @@ def _usually_seen(seen: Spans, out_of: Spans, start: int, length: int) -> bool:
 def _home_outages(diary: Diary, stretch: Stretch) -> Spans:
     """From when nothing had long been seen. A router that is off every night gets until morning."""
     since_began = Spans.of(stretch.began, stretch.until)
-    pairs = []
-    for start, end in since_began - diary.reporting:
+    gaps, pairs = since_began - diary.reporting, []
+    # One long outage covers the same hours on several days, and is no habit.
+    ordinary = since_began - Spans.of_pairs((start, end) for start, end in gaps if end - start > DAY)
+    for start, end in gaps:
         if end > max(start + HOME_UNSEEN_FOR, stretch.start - 1):
-            usual = _usually_seen(diary.reporting, since_began, start, HOME_UNSEEN_FOR)
+            usual = _usually_seen(diary.reporting, ordinary, start, HOME_UNSEEN_FOR)
             pairs.append((start + (HOME_UNSEEN_FOR if usual else _HABITUAL_OUTAGE), end))
     return Spans.of_pairs(pairs) - stretch.away
 
