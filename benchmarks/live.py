@@ -196,7 +196,7 @@ def main():
         print(f"{stored_count(monitor) - before:,} of {sent:,} readings were stored 3 s after the last")
         others = Counter(told[home_id]["Subject"].partition(": ")[2] for home_id in told.keys() - still)
         print(
-            f"{len(late)} of {len(still)} still homes alerted; other homes were sent {dict(others) or 'nothing'}"
+            f"{len(late)} of {len(still)} still homes alerted; others were sent {dict(others) or 'nothing'}"
         )
         print(f"deadline to mail received: median {statistics.median(late):.1f} s, worst {late[-1]:.1f} s")
         print(f"peak memory: {usage(serving.pid)[1]} MB")

@@ -53,6 +53,8 @@ def test_a_change_keeps_all_that_it_does_not_name(api):
     )
     assert [action for _, action in audited(api, 1)][:-1] == [
         "added a home",
+        "away set",
+        "away set",
         "changed the settings",
         "changed the care",
     ]
@@ -142,3 +144,20 @@ def test_export_and_erasure(api, context, home):
     assert refusal(api.get(home), 404) == refusal(api.delete(home), 404)
     assert refusal(api.post(f"{home}/readings", headers=feed), 401)
     assert any("erased" in action for _, action in audited(api))
+
+
+def test_away_mode_has_the_same_limits_by_either_route(api, home):
+    mistyped = {"start": "2026-03-02", "end": "2036-03-09"}
+    assert "180 days" in refusal(api.patch(home, json={"settings": {"away": [mistyped]}}), 422)
+    assert "already over" in refusal(api.put(f"{home}/away", json={"end": "2026-01-09"}), 422)
+    assert "August 2026" in answer(api.put(f"{home}/away", json={"end": "2026-08-09"}))["message"]
+
+
+def test_settings_that_would_blind_the_monitor_draw_a_caution(api, home, context):
+    answer(api.post(f"{home}/readings", json={"readings": [{"channel": "kettle", "watts": 0}]}))
+    settings = {"channels": {"ketle": {"on_watts": 900}}, "visits": [{"start": "08:00", "end": "07:59"}]}
+    answer(api.patch(home, json={"settings": settings}))
+    judged(context, 1)
+    cautions = " ".join(answer(api.get(home))["cautions"])
+    assert "'ketle'" in cautions
+    assert "08:00 to 07:59" in cautions

@@ -102,6 +102,10 @@ class Visit:
         for day in self.days:
             _require_choice("a visit's day", day, WEEKDAYS)
 
+    @property
+    def minutes(self) -> int:
+        return ((self.end.hour - self.start.hour) * 60 + self.end.minute - self.start.minute) % (24 * 60)
+
 
 @dataclass(frozen=True)
 class Settings:

@@ -50,9 +50,8 @@ class Stretch:
         for visit in self.settings.visits:
             weekly = np.isin(weekday(days), [WEEKDAYS.index(name) for name in visit.days])
             chosen = days[days == day_number(visit.date) if visit.date else weekly]
-            start, end = (time.hour * HOUR + time.minute * MINUTE for time in (visit.start, visit.end))
-            arrives = chosen * DAY + start
-            leaves = arrives + (end - start) % DAY
+            arrives = chosen * DAY + visit.start.hour * HOUR + visit.start.minute * MINUTE
+            leaves = arrives + visit.minutes * MINUTE
             spans.append(
                 Spans.of(self.clock.utc(arrives) - VISIT_GRACE, self.clock.utc(leaves) + VISIT_GRACE)
             )

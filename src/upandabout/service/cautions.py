@@ -1,5 +1,7 @@
 """What is set up in such a way that an alert might reach nobody. Each is whole sentences."""
 
+from collections.abc import Iterator
+
 from sqlalchemy import exists, func, select
 from sqlalchemy.orm import Session
 
@@ -10,6 +12,8 @@ from upandabout.service.feeds.registry import feeds_of
 from upandabout.service.installation import service_options
 from upandabout.service.store.homes import Home
 from upandabout.service.store.incidents import Contact
+
+_LONG_VISIT_MINUTES = 14 * 60
 
 
 def home_cautions(context: Context, session: Session, home: Home) -> list[str]:
@@ -26,10 +30,21 @@ def home_cautions(context: Context, session: Session, home: Home) -> list[str]:
             for contact in chain
             if not contact.addresses
         ]
+    cautions += _on_settings(home)
     states = {feed.id: context.feed_states.get(feed.id) for feed in feeds_of(session, home.id)}
     return cautions + [
         f"Feed {feed} is not connected." for feed, state in states.items() if state and not state.connected
     ]
+
+
+def _on_settings(home: Home) -> Iterator[str]:
+    if heard := {channel.name for channel in (home.outlook.channels if home.outlook else ())}:
+        for name in sorted(home.settings.channels.keys() - heard):
+            yield f"The settings name the channel {name!r}, which has sent no readings; check its spelling."
+    for visit in home.settings.visits:
+        if visit.minutes > _LONG_VISIT_MINUTES:
+            hours = f"{visit.start:%H:%M} to {visit.end:%H:%M}"
+            yield f"A visit runs from {hours}, and nothing in that time counts as a sign of life."
 
 
 def service_cautions(context: Context, session: Session) -> list[str]:

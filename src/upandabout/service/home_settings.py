@@ -41,12 +41,16 @@ def settings_with(current: Settings | None, changes: Mapping[str, object]) -> Se
     return settings
 
 
-def away_period(settings: Settings, start: str, end: str) -> Away:
+def away_period(settings: Settings, now: int, start: str | None, end: str) -> Away:
     """Each end is an ISO date or time."""
+    period = {"start": start or f"{_YEARS[0]}-01-01", "end": end}
     try:
-        return settings_with(Settings(settings.timezone), {"away": [{"start": start, "end": end}]}).away[0]
+        (parsed,) = settings_with(Settings(settings.timezone), {"away": [period]}).away
     except InputError as error:
         raise InputError(str(error).replace(f"{_PLACE}, away #1", "away")) from None
+    if start or parsed.bounds(settings.zone)[1] <= now:
+        return parsed
+    return Away(dt.datetime.fromtimestamp(now, settings.zone), parsed.end)
 
 
 def _require_near_dates(*dates: dt.date | None) -> None:

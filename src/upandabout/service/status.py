@@ -3,7 +3,7 @@
 import datetime as dt
 from dataclasses import dataclass
 
-from upandabout.model.clock import MINUTE, local_date
+from upandabout.model.clock import DAY, MINUTE, local_date
 from upandabout.model.findings import Situation
 from upandabout.model.phrases import capitalised, clock_time, spoken_moment, spoken_name
 from upandabout.model.readings import is_mains
@@ -11,7 +11,7 @@ from upandabout.model.spans import Spans
 from upandabout.service.store.homes import Home
 
 STALE_AFTER = 15 * MINUTE
-_DEADLINE_GRACE = MINUTE
+_DEADLINE_GRACE, _NEEDS_NO_YEAR = MINUTE, 90 * DAY
 
 
 @dataclass(frozen=True)
@@ -30,16 +30,22 @@ def away_spans(home: Home) -> Spans:
     return Spans.of_pairs(period.bounds(home.settings.zone) for period in home.settings.away)
 
 
+def spoken_date_and_time(moment: int, now: int, zone: dt.tzinfo) -> str:
+    """With its year, where it could pass for a day of this one."""
+    year = f" {local_date(moment, zone).year}" if abs(moment - now) > _NEEDS_NO_YEAR else ""
+    return spoken_moment(moment, zone) + year
+
+
 def spoken_when(moment: int, now: int, zone: dt.tzinfo) -> str:
     """Today's times need no date."""
     is_today = local_date(moment, zone) == local_date(now, zone)
-    return clock_time(moment, zone) if is_today else spoken_moment(moment, zone)
+    return clock_time(moment, zone) if is_today else spoken_date_and_time(moment, now, zone)
 
 
 def last_sign_sentence(home: Home, now: int) -> str:
     outlook = home.outlook
     if outlook is None or outlook.last_sign_at is None or outlook.last_sign_channel is None:
-        return "No sign of life has been seen yet."
+        return "There is no recent sign of life."
     channel = outlook.last_sign_channel
     what = "activity on the meter" if is_mains(channel, home.settings) else spoken_name(channel)
     return f"Last sign of life: {what} at {spoken_when(outlook.last_sign_at, now, home.settings.zone)}."
@@ -51,7 +57,7 @@ def status_of(home: Home, now: int) -> Status:
     deadline = None
     situation: Situation
     if away_until > now:
-        situation, opening = "away", f"away until {spoken_moment(away_until, zone)}"
+        situation, opening = "away", f"away until {spoken_date_and_time(away_until, now, zone)}"
     elif outlook is None or not outlook.channels:
         situation, opening = "cannot_see", "cannot see the home: no readings have been judged yet"
     elif outlook.situation == "no_activity":

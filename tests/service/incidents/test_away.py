@@ -90,3 +90,12 @@ def test_a_period_that_is_over_or_absurd_is_refused(context, period):
 )
 def test_who_is_plainly_back(hours, is_back):
     assert is_plainly_back((np.array(hours) * 3600).astype(np.int64), 0) == is_back
+
+
+def test_taking_back_a_mistaken_away_mode_brings_the_alert_back(context):
+    family = Family(context, names=["first"])
+    family.alarm()
+    family.do(set_away, "first", Away(at(0), at(9)))
+    family.after(1)
+    family.do(end_away, "first")
+    assert ("first", "No sign of life") in said(family.after(1))

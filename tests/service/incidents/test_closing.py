@@ -4,6 +4,7 @@ import pytest
 from cared_for import Family, said, who
 from monitored import rows
 from pydantic import ValidationError
+from simulated import at
 
 from upandabout.model.errors import InputError
 from upandabout.service.incidents.actions import acknowledge, record_outcome, send_test
@@ -117,3 +118,21 @@ def test_a_test_cannot_go_to_another_homes_contact(context):
 def test_the_morning_message_is_on_the_homes_clock():
     with pytest.raises(ValidationError, match="home's clock"):
         Care(morning_message_at="09:00+02:00")
+
+
+def test_whoever_was_told_that_something_is_still_open_hears_of_its_end(context):
+    family = Family(context)
+    family.alarm("left_on", "cooker"), family.after(15), family.alarm("no_activity")
+    del family.alerts[0]
+    assert all("Still open: No sign of life" in message.body for message in family.after(1))
+    family.alerts.clear()
+    assert who(family.after(1)) == ["first", "second"]
+
+
+def test_a_change_of_routine_in_old_history_is_no_news(context):
+    family = Family(context)
+    family.alarm("routine_change")
+    later = Family(context)
+    later.alerts = family.alerts
+    later.judge(at(200, "12:00"))
+    assert (len(family.incidents), len(later.incidents)) == (1, 0)

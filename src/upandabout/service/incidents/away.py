@@ -8,7 +8,6 @@ from sqlalchemy.orm import Session
 from upandabout.model.arrays import Times
 from upandabout.model.clock import DAY
 from upandabout.model.errors import InputError
-from upandabout.model.phrases import spoken_moment
 from upandabout.model.settings import Away
 from upandabout.service.audit import MONITOR, audit
 from upandabout.service.homes import change_settings
@@ -18,7 +17,7 @@ from upandabout.service.incidents.lifecycle import close, open_incidents
 from upandabout.service.incidents.urgency import AWAY_SILENCES, in_daytime
 from upandabout.service.incidents.wording import titled
 from upandabout.service.messages.outbox import post
-from upandabout.service.status import away_spans, last_sign_sentence
+from upandabout.service.status import away_spans, last_sign_sentence, spoken_date_and_time
 from upandabout.service.store.homes import Home
 from upandabout.service.store.incidents import Contact, Words
 
@@ -38,9 +37,9 @@ def set_away(
     zone = home.settings.zone
     start, end = period.bounds(zone)
     _require_sensible(now, home, start, end)
-    _cut_short(session, home, max(start, now), end, adding=_period(start, end, zone))
-    since = f"from {spoken_moment(start, zone)} " if start > now else ""
-    when = f"{since}until {spoken_moment(int(away_spans(home).last_end(start)), zone)}"
+    _cut_short(session, home, max(start, now), end, adding=period)
+    since = f"from {spoken_date_and_time(start, now, zone)} " if start > now else ""
+    when = f"{since}until {spoken_date_and_time(int(away_spans(home).last_end(start)), now, zone)}"
     audit(session, now, actor, "away set", home.id, when)
     if start <= now:
         home.away_since = now
@@ -57,9 +56,10 @@ def end_away(session: Session, now: int, home: Home, actor: str, *, contact: Con
         return f"Away mode is not set for {home.name}."
     _cut_short(session, home, max(start, now), end)
     if start > now:
-        news = f"cancelled the away mode that was to begin at {spoken_moment(start, home.settings.zone)}."
+        planned = spoken_date_and_time(start, now, home.settings.zone)
+        news = f"cancelled the away mode that was to begin at {planned}."
     else:
-        home.away_since, news = None, f"ended away mode. {_WATCHED}"
+        home.away_since, news = None, f"ended away mode. {_WATCHED} {last_sign_sentence(home, now)}"
     audit(session, now, actor, "away ended", home.id)
     _announce(session, now, home, titled(home, "Away mode ended", f"{actor} has {news}"), but=contact)
     return f"You have {news}"
@@ -89,7 +89,7 @@ def _tell_of_end(session: Session, now: int, home: Home, subject: str, why: str)
 def close_for_away(
     session: Session, now: int, home: Home, actor: str = MONITOR, contact: Contact | None = None
 ) -> None:
-    until = spoken_moment(int(away_spans(home).last_end(now)), home.settings.zone)
+    until = spoken_date_and_time(int(away_spans(home).last_end(now)), now, home.settings.zone)
     news = f"Away mode is on until {until}, so the alert is closed. That is not a sign of life."
     for incident in open_incidents(session, home.id):
         if incident.kind in AWAY_SILENCES:

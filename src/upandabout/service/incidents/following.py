@@ -6,8 +6,9 @@ from sqlalchemy import bindparam, select, true
 from sqlalchemy.orm import Session
 
 from upandabout.model.arrays import Times
-from upandabout.model.clock import HOUR
+from upandabout.model.clock import DAY, HOUR
 from upandabout.model.findings import Alert
+from upandabout.report.alert_kinds import LASTING
 from upandabout.service.incidents.all_clear import all_clear
 from upandabout.service.incidents.away import close_for_away, follow_away, is_away
 from upandabout.service.incidents.lifecycle import close, open_incidents, start_chain
@@ -18,7 +19,7 @@ from upandabout.service.status import away_spans
 from upandabout.service.store.homes import Home
 from upandabout.service.store.incidents import Closure, Incident
 
-_TIME_TO_GET_HOME = 12 * HOUR
+_TIME_TO_GET_HOME, _OLD_NEWS = 12 * HOUR, 180 * DAY
 _FOLLOWED = select(Incident).where(Incident.home_id == bindparam("home"), Incident.alert_is_open == true())
 
 
@@ -38,16 +39,22 @@ def follow_alerts(
         incident.alert_is_open = False
     for incident in gone:
         if incident.closed_at is None:
-            closure: Closure = "cleared" if has_ended(session, incident) else "withdrawn"
-            others = [other for other in open_incidents(session, home.id) if other.alert_is_open]
-            close(session, now, home, incident, closure, all_clear(incident, home, now, closure, others))
+            _close(session, now, home, incident)
     if not any(map(is_urgent, open_alerts)):
         greet(session, now, home, sure_signs)
 
 
+def _close(session: Session, now: int, home: Home, incident: Incident) -> None:
+    closure: Closure = "cleared" if has_ended(session, incident) else "withdrawn"
+    others = [other for other in open_incidents(session, home.id) if other.alert_is_open]
+    told = close(session, now, home, incident, closure, all_clear(incident, home, now, closure, others))
+    for other in filter(is_urgent, others):
+        other.also_told = tuple(sorted(told.union(other.also_told)))
+
+
 def _follow(session: Session, now: int, home: Home, alert: Alert, incident: Incident | None) -> None:
     if incident is None:
-        if _is_excused(now, home, alert):
+        if _is_excused(now, home, alert) or (alert.kind in LASTING and alert.raised_at < now - _OLD_NEWS):
             return
         incident = earlier_incident(session, home.id, alert)
         if incident is None:
@@ -59,18 +66,26 @@ def _follow(session: Session, now: int, home: Home, alert: Alert, incident: Inci
     if incident.raised_at != alert.raised_at:
         incident.raised_at, incident.message = alert.raised_at, alert.message
         incident.alert_is_recorded = is_recorded(session, home.id, alert)
-    if incident.closed_at is not None and _has_lapsed(now, incident) and not _is_excused(now, home, alert):
+    if (
+        incident.closed_at is not None
+        and _has_lapsed(now, incident)
+        and not _is_excused(now, home, alert, incident)
+    ):
         incident.alert_is_open = False
         since = "away mode ended" if incident.closure == "away" else "an outcome was recorded"
         _open(session, now, home, alert, f"Nothing has changed since {since}. {alert.message}")
 
 
-def _is_excused(now: int, home: Home, alert: Alert) -> bool:
+def _is_excused(now: int, home: Home, alert: Alert, closed: Incident | None = None) -> bool:
     """While away, and for a while after if the alert is an old one: the journey home may be long."""
     if alert.kind not in AWAY_SILENCES or not home.settings.away:
         return False
     away_until = int(away_spans(home).last_end(now))
-    return now < away_until + (_TIME_TO_GET_HOME if alert.raised_at < away_until else 0)
+    grace = _TIME_TO_GET_HOME if alert.raised_at < away_until else 0
+    if closed and closed.closure == "away":
+        # Away mode that is soon taken back was a mistake, and nobody has a journey to make.
+        grace = min(grace, max(away_until - (closed.closed_at or now), 0))
+    return now < away_until + grace
 
 
 def _has_lapsed(now: int, incident: Incident) -> bool:

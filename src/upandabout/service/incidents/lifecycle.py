@@ -30,7 +30,8 @@ def start_chain(session: Session, now: int, incident: Incident) -> None:
     incident.closed_at = incident.closure = incident.outcome = incident.note = None
     incident.follow_up = incident.follow_up_at = None
     incident.acknowledged_at = incident.acknowledged_by = incident.acknowledged_by_contact = None
-    incident.asked, incident.asked_at, incident.next_step_at = (), None, now
+    incident.asked = incident.also_told = ()
+    incident.asked_at, incident.next_step_at = None, now
     session.add(incident)
     session.flush()
     cancel_waiting(session, incident.id)
@@ -67,8 +68,8 @@ def close(
     words: Words,
     actor: str = MONITOR,
     contact: Contact | None = None,
-) -> None:
-    """`contact` is whoever closed it, and needs no telling."""
+) -> set[int]:
+    """`contact` is whoever closed it, and needs no telling. Gives the contacts who are told."""
     mark_closed(session, now, incident, closure, actor)
     to_resident = Words("No need to answer", "There is no need to answer the last message now.")
-    tell_those_told(session, now, home, incident, words, to_resident, but=contact)
+    return tell_those_told(session, now, home, incident, words, to_resident, but=contact)

@@ -24,20 +24,22 @@ def tell_those_told(
     words: Words,
     to_resident: Words,
     but: Contact | None = None,
-) -> None:
-    """Whatever has not yet gone out is cancelled, as this overtakes it."""
+) -> set[int]:
+    """Whatever has not yet gone out is cancelled, as this overtakes it. Gives the contacts who are told."""
     asks = session.execute(
         select(Message.id, Message.contact_id, Message.delivery).where(
             Message.incident_id == incident.id, Message.asks_for_answer, Message.contact_id.is_not(None)
         )
     ).all()
     told = {ask.contact_id for ask in asks if ask.delivery == "sent"} | {incident.acknowledged_by_contact}
+    told |= set(incident.also_told)
     left_out = {None, but.id if but else None}
     latest = {ask.contact_id: ask.id for ask in sorted(asks) if ask.contact_id not in told | left_out}
     cancel_waiting(session, incident.id)
     news = FollowUp(tuple(latest.values()), words, to_resident, now + _LONGEST_FLIGHT)
     _post(session, now, home, incident, news, told - left_out)
     _look_again(incident, now, news)
+    return set(filter(None, told - left_out))
 
 
 def follow_up(session: Session, now: int, home: Home, incident: Incident) -> None:

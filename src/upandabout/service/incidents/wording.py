@@ -4,6 +4,7 @@ from upandabout.model.phrases import capitalised, spoken_duration, spoken_moment
 from upandabout.model.readings import is_mains
 from upandabout.report.alert_kinds import KIND_TITLES
 from upandabout.service.incidents.urgency import is_urgent
+from upandabout.service.status import spoken_date_and_time
 from upandabout.service.store.homes import Home
 from upandabout.service.store.incidents import Contact, Incident, Words
 
@@ -70,11 +71,11 @@ def asking(
         return _asking_resident(incident, home, what_next)
     # The reason for any other kind has its own time in it.
     is_undated = incident.kind == "cannot_see" and incident.channel is None
-    since = f" This alert was raised at {spoken_moment(incident.raised_at, home.settings.zone)}."
+    raised = spoken_date_and_time(incident.raised_at, incident.opened_at, home.settings.zone)
     return titled(
         home,
         subject_of(incident, home) + (" (still open)" if is_repeat else ""),
-        incident.message + (since if is_undated else ""),
+        incident.message + (f" This alert was raised at {raised}." if is_undated else ""),
         _history(incident, contact),
         _what_to_do(incident),
         what_next,

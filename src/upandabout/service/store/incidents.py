@@ -71,6 +71,8 @@ class Incident(Base):
     next_step_at: Mapped[int | None] = mapped_column(index=True)
     asked: Mapped[tuple[int, ...]] = mapped_column(Json(tuple[int, ...]), default=())
     """The contacts who have had their turn in this round of the chain."""
+    also_told: Mapped[tuple[int, ...]] = mapped_column(Json(tuple[int, ...]), default=())
+    """The contacts who heard of it when another incident closed, and so must hear of its end."""
     asked_at: Mapped[int | None]
     awaited_message_id: Mapped[int | None] = mapped_column(index=True)
     """If it fails, the chain moves on."""

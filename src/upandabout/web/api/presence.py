@@ -1,6 +1,5 @@
 """When the resident is away, and when somebody else is there."""
 
-import datetime as dt
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -36,8 +35,7 @@ class Visits(Answer):
 def set_away(home_id: PathId, call: Call, new: NewAway) -> Done:
     with call.changing(home_id) as (session, home):
         now = call.now
-        start = new.start or dt.datetime.fromtimestamp(now, home.settings.zone).isoformat()
-        period = away_period(home.settings, start, new.end)
+        period = away_period(home.settings, now, new.start, new.end)
         return Done(message=away.set_away(session, now, home, call.actor, period))
 
 

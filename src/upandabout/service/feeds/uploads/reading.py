@@ -1,6 +1,7 @@
 """Has a file read by another process, so that its memory, its libraries and its crashes stay there."""
 
 import gzip
+import logging
 import os
 import re
 import subprocess
@@ -19,6 +20,7 @@ COMMAND = [sys.executable, "-P", "-m", "upandabout.service.feeds.uploads.child"]
 PATIENCE_S = 15 * 60
 _OPTION = re.compile(r"--(unit|home|date-order|stamps-mark)\b")
 _one_at_a_time = Lock()
+_log = logging.getLogger(__name__)
 
 
 @contextmanager
@@ -45,7 +47,8 @@ def _run_child(request: Request, out: IO[bytes]) -> None:
             )
     except subprocess.TimeoutExpired:
         raise InputError("the file took too long to read; upload a shorter period at a time") from None
-    except (subprocess.CalledProcessError, OSError):
+    except (subprocess.CalledProcessError, OSError) as error:
+        _log.warning("the reader of an upload failed: %s", error)
         raise InputError(
             "reading the file failed, perhaps for lack of memory or disk space; upload a shorter period, "
             "or try it with `upandabout inspect`"

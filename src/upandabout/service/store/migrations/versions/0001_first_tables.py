@@ -153,6 +153,7 @@ def upgrade() -> None:
         sa.Column("alert_is_recorded", sa.Boolean(), nullable=False),
         sa.Column("next_step_at", WHOLE, nullable=True),
         sa.Column("asked", sa.Text(), nullable=False),
+        sa.Column("also_told", sa.Text(), nullable=False),
         sa.Column("asked_at", WHOLE, nullable=True),
         sa.Column("awaited_message_id", WHOLE, nullable=True),
         sa.Column("follow_up", sa.Text(), nullable=True),
