@@ -47,6 +47,8 @@ class Glance(NamedTuple):
     channels: tuple[Channel, ...]
     sure_signs: Times
     """The last half year's."""
+    in_sight: bool
+    """Whether anything that could show a person can be seen at this moment."""
 
 
 def _step(before: Checkpoint, readings: Readings, until: int, settings: Settings) -> _Step:
@@ -124,11 +126,9 @@ def advance_and_glance(state: State, readings: Readings, until: int) -> tuple[St
     state, findings, today = _advance(state, readings, until)
     if state.checkpoint is None or today is None:
         return state, findings, None
-    return (
-        state,
-        findings,
-        Glance(_standing(state.checkpoint, today), today.channels, today.after.diary.sure_signs),
-    )
+    diary, standing = today.after.diary, _standing(state.checkpoint, today)
+    in_sight = bool(diary.seen.contains(until - 1))
+    return state, findings, Glance(standing, today.channels, diary.sure_signs, in_sight)
 
 
 def _advance(state: State, readings: Readings, until: int) -> tuple[State, Findings, _Step | None]:

@@ -9,12 +9,14 @@ from sqlalchemy import update
 
 import upandabout
 from upandabout.model.errors import InputError
-from upandabout.model.settings import Settings
+from upandabout.model.settings import Settings, Visit
 from upandabout.service.context import FeedState
 from upandabout.service.homes import change_settings
+from upandabout.service.intake import Batch
 from upandabout.service.jobs import JobError
 from upandabout.service.judging import hearing
 from upandabout.service.judging.job import Judging
+from upandabout.service.reports import reports_from
 from upandabout.service.status import status_of
 from upandabout.service.store.homes import Block, Feed, Home, JudgedDay, RaisedAlert, SavedState
 from upandabout.service.store.incidents import Incident
@@ -166,3 +168,26 @@ def test_settings_that_change_during_a_turn_are_not_overtaken(context, monkeypat
 def test_a_papers_method_is_refused(context):
     with pytest.raises(InputError, match="finished recordings"):
         new_home(context, method="gmm")
+
+
+def test_a_late_reading_does_not_carry_new_settings_into_the_past(context):
+    context.clock.set(at(22, "12:00"))
+    home_id = new_home(context)
+    hand_in(context, batches_of(home_id, LIVELY.filter(between(at(0), at(22, "12:00")))))
+    judged(context, home_id)
+    before = days_of(context)
+    with context.store.write() as session:
+        settings = Settings(ZONE.key, visits=(Visit(dt.time(5), dt.time(13)),))
+        change_settings(session, session.get(Home, home_id), settings)
+    hand_in(context, [Batch(home_id, "kettle", reports_from([seconds(at(21, "03:00:30"))], 0))])
+    judged(context, home_id)
+    assert days_of(context)[:-1] == before[:-1]
+    assert days_of(context)[-1] != before[-1]
+
+
+def test_a_sign_from_last_night_does_not_make_anyone_up_and_about(context):
+    asleep = live_until(context, new_home(context), LIVELY, at(20, "05:50"))
+    assert (asleep.outlook.situation, status_of(asleep, context.now()).situation) == (
+        "up_and_about",
+        "waiting",
+    )

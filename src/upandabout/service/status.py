@@ -2,21 +2,33 @@
 
 import datetime as dt
 from dataclasses import dataclass
+from typing import Literal
 
-from upandabout.model.clock import DAY, MINUTE, local_date
+from upandabout.model.clock import DAY, HOUR, MINUTE, local_date
 from upandabout.model.findings import Situation
-from upandabout.model.phrases import capitalised, clock_time, spoken_moment, spoken_name
+from upandabout.model.phrases import (
+    capitalised,
+    clock_time,
+    spoken_list,
+    spoken_moment,
+    spoken_name,
+    the_name,
+)
 from upandabout.model.readings import is_mains
 from upandabout.model.spans import Spans
 from upandabout.service.store.homes import Home
 
+LiveSituation = Literal[Situation, "left_on"]
+IN_DOUBT = "readings are arriving, but they cannot yet show whether anyone is about"
 STALE_AFTER = 15 * MINUTE
+_SIGN_KEEPS = 6 * HOUR
+"""After which nobody is called up and about on the strength of it."""
 _DEADLINE_GRACE, _NEEDS_NO_YEAR = MINUTE, 90 * DAY
 
 
 @dataclass(frozen=True)
 class Status:
-    situation: Situation
+    situation: LiveSituation
     summary: str
     """Whole sentences, on the home's clock."""
     as_of: int | None = None
@@ -51,31 +63,56 @@ def last_sign_sentence(home: Home, now: int) -> str:
     return f"Last sign of life: {what} at {spoken_when(outlook.last_sign_at, now, home.settings.zone)}."
 
 
+def _situation(home: Home, now: int) -> tuple[LiveSituation, str]:
+    """With the words for it. Away mode and things left on are not considered."""
+    outlook = home.outlook
+    if outlook is None or not outlook.channels:
+        return "cannot_see", "cannot see the home: no readings have been judged yet"
+    if outlook.situation == "no_activity":
+        return "no_activity", "nobody has been seen for longer than is usual"
+    if not _is_fresh(home, now):
+        return "cannot_see", "cannot see the home: the monitor has not judged it lately"
+    if outlook.situation == "cannot_see":
+        return "cannot_see", IN_DOUBT if outlook.in_sight else "cannot see the home"
+    if outlook.situation != "up_and_about" or (outlook.last_sign_at or 0) < outlook.until - _SIGN_KEEPS:
+        return "waiting", "waiting for a sign of life"
+    return "up_and_about", "up and about"
+
+
+def _on_channels(home: Home) -> tuple[list[str], list[str]]:
+    """Sentences on what is left on, and on the plugs that are lost."""
+    channels = home.outlook.channels if home.outlook else ()
+    left_on = [
+        "something" if is_mains(own.name, home.settings) else the_name(own.name)
+        for own in channels
+        if own.is_left_on
+    ]
+    lost = [the_name(own.name) for own in channels if own.is_lost]
+    return (
+        [f"{capitalised(name)} has been left on." for name in left_on],
+        [f"Cannot see {spoken_list(lost)}, so an alert may come later than usual."] if lost else [],
+    )
+
+
 def status_of(home: Home, now: int) -> Status:
     outlook, zone = home.outlook, home.settings.zone
     away_until = int(away_spans(home).last_end(now))
-    deadline = None
-    situation: Situation
+    (situation, opening), (left_on, lost) = _situation(home, now), _on_channels(home)
+    deadline = outlook.deadline if outlook and _is_fresh(home, now) else None
     if away_until > now:
-        situation, opening = "away", f"away until {spoken_date_and_time(away_until, now, zone)}"
-    elif outlook is None or not outlook.channels:
-        situation, opening = "cannot_see", "cannot see the home: no readings have been judged yet"
-    elif outlook.situation == "no_activity":
-        situation, opening = "no_activity", "nobody has been seen for longer than is usual"
-    elif not _is_fresh(home, now):
-        situation, opening = "cannot_see", "cannot see the home: the monitor has not judged it lately"
-    elif outlook.situation == "cannot_see":
-        situation, opening, deadline = "cannot_see", "cannot see the home", outlook.deadline
-    elif outlook.situation == "up_and_about":
-        situation, opening, deadline = "up_and_about", "up and about", outlook.deadline
-    else:
-        situation, opening, deadline = "waiting", "waiting for a sign of life", outlook.deadline
-    if outlook and situation == "up_and_about" and outlook.until < now - STALE_AFTER:
+        situation, opening, deadline = (
+            "away",
+            f"away until {spoken_date_and_time(away_until, now, zone)}",
+            None,
+        )
+    elif outlook and situation in ("up_and_about", "waiting") and outlook.until < now - STALE_AFTER:
         opening += f" as of {spoken_when(outlook.until - 1, now, zone)}, where the readings end"
 
-    sentences = [f"{capitalised(opening)}.", last_sign_sentence(home, now)]
+    sentences = [f"{capitalised(opening)}.", *left_on, last_sign_sentence(home, now), *lost]
     if deadline and situation != "cannot_see":
         sentences.append(f"Next sign expected by {spoken_when(deadline, now, zone)}.")
+    if left_on and situation in ("up_and_about", "waiting"):
+        situation, sentences = "left_on", sentences[1:]
     return Status(
         situation,
         " ".join(sentences),

@@ -30,7 +30,7 @@ def test_an_unanswered_chain_repeats_at_any_hour(context):
     messages = family.alarm() + family.through(1.75)
     assert minutes(messages) == [("first", 0), ("second", 15), ("third", 30), ("first", 90), ("second", 105)]
     assert ["still open" in message.title for message in messages] == [False] * 3 + [True] * 2
-    assert "nobody to ask after you" in messages[2].body
+    assert "last contact on the list" in messages[2].body
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,8 @@ from simulated import at, between, home, still, with_watts
 
 from upandabout.model.settings import Away, Visit
 from upandabout.service.incidents.actions import acknowledge, record_outcome
-from upandabout.service.incidents.away import set_away
+from upandabout.service.incidents.away import end_away, set_away
+from upandabout.service.status import status_of
 
 
 def quiet(start, end):
@@ -122,16 +123,44 @@ def test_one_worry_turning_into_another_is_never_good_news(context):
     assert closing.body.startswith("This is not an all-clear.")
 
 
-@pytest.mark.parametrize(
-    ("afterwards", "title"), [(0.0, "The cooker is off now"), (None, "Cannot tell whether the cooker is off")]
-)
-def test_a_cooker_is_called_off_only_if_it_is_seen_to_be(context, afterwards, title):
+def test_a_cooker_is_called_off_only_once_it_is_seen_to_be(context):
     frame = with_watts(
-        home(days=24).watts.with_columns(cooker=0.0), ["cooker"], 2000.0, at(20, "20:00"), at(21, "02:00")
+        home(days=24).watts.with_columns(cooker=0.0), ["cooker"], 2000.0, at(20, "20:00"), at(21, "05:00")
     )
-    family = started(context, with_watts(frame, ["cooker"], afterwards, at(21, "02:00"), at(22)))
+    family = started(context, with_watts(frame, ["cooker"], None, at(21, "02:00"), at(21, "04:00")))
     assert said(family.until(at(21, "01:00"))) == [("first", "Cooker left on")]
-    assert said(family.until(at(21, "03:30"))) == [("first", title)]
+    status = status_of(family.home, context.now())
+    assert (status.situation, status.summary[:28]) == ("left_on", "The cooker has been left on.")
+    (unseen,) = family.until(at(21, "03:30"))
+    assert "may still be on" in unseen.body
+    assert all(message.asks_for_answer for message in family.until(at(21, "04:30")))
+    assert {title for _, title in said(family.until(at(21, "05:30")))} == {"The cooker is off now"}
+
+
+def test_the_gap_between_a_history_and_the_live_feed_is_no_outage(context):
+    context.clock.set(at(20, "15:00"))
+    family = Family(context, quiet(at(20), at(23)).filter(~between(at(17), at(20, "15:30"))))
+    hand_in(context, batches_of(family.home_id, family.frame.filter(between(at(0), at(17)))))
+    assert family.through(3) == []
+    assert status_of(family.home, context.now()).summary.startswith("Readings are arriving, but")
+    assert ("first", "No sign of life") in said(family.through(30, every_minutes=180))
+
+
+def test_a_feed_that_never_starts_after_a_history_is_told_of(context):
+    context.clock.set(at(20, "15:00"))
+    family = Family(context, home(days=24).watts.filter(between(at(0), at(17))))
+    hand_in(context, batches_of(family.home_id, family.frame))
+    assert family.through(2, every_minutes=60) == []
+    assert said(family.after(61)) == [("first", "Cannot see the home")]
+
+
+def test_away_mode_that_is_taken_back_leaves_the_deadline_alone(context):
+    family = started(context, quiet(at(20, "11:00"), at(22)))
+    family.until(at(20, "15:00"))
+    deadline = family.home.deadline
+    family.do(set_away, "first", Away(at(20, "15:00"), at(23)))
+    family.after(5), family.do(end_away, "first"), family.after(1)
+    assert family.home.deadline == deadline > context.now()
 
 
 def test_a_carers_visit_neither_clears_an_alert_nor_greets_the_morning(context):

@@ -61,19 +61,15 @@ def _of_a_thing(incident: Incident, home: Home, closure: Closure) -> tuple[str, 
             "A change is no longer flagged",
             "The routine has gone back, or the new one is now taken as usual.",
         )
-    channels = home.outlook.channels if home.outlook else ()
-    in_sight = any(own.name == incident.channel and not own.unseen_because for own in channels)
+    channel = home.outlook.channel(incident.channel) if home.outlook else None
     name = the_name(incident.channel)
     if incident.kind == "cannot_see":
-        if in_sight:
+        if channel and not channel.unseen_because:
             return f"{capitalised(name)} can be seen again", f"Readings from {name} are arriving again."
         return f"No longer waiting for {name}", f"There are still no readings from {name}."
     thing = name if appliance_of(incident, home) else "what was left on"
-    if not in_sight:
-        return (
-            f"Cannot tell whether {thing} is off",
-            f"{_NOT_CLEAR} Its readings have stopped. Please check it.",
-        )
+    if channel and channel.role == "ignored":
+        return f"No longer watching {name}", f"{_NOT_CLEAR} It is now set to be ignored."
     if closure == "withdrawn":
         return "Alert withdrawn", "On what the monitor now knows, it was not on for too long."
     return f"{capitalised(thing)} is off now", "It has stopped drawing power."

@@ -6,7 +6,7 @@ from dataclasses import replace
 from sqlalchemy.orm import Session
 
 from upandabout.model.arrays import Times
-from upandabout.model.clock import DAY
+from upandabout.model.clock import DAY, HOUR
 from upandabout.model.errors import InputError
 from upandabout.model.settings import Away
 from upandabout.service.audit import MONITOR, audit
@@ -22,6 +22,7 @@ from upandabout.service.store.homes import Home
 from upandabout.service.store.incidents import Contact, Words
 
 _LONGEST_DAYS, _FURTHEST_DAYS, _MOST_PLANNED = 180, 366, 20
+_MISTAKE_WITHIN = HOUR
 _UNWATCHED = "Until then, no alert is sent if the home is quiet or cannot be seen."
 _WATCHED = "The monitor is watching for signs of life again."
 
@@ -54,7 +55,10 @@ def end_away(session: Session, now: int, home: Home, actor: str, *, contact: Con
     start, end = next(((start, end) for start, end in away_spans(home) if end > now), (None, None))
     if start is None or end is None:
         return f"Away mode is not set for {home.name}."
-    _cut_short(session, home, max(start, now), end)
+    if start <= now < (home.away_since or now) + _MISTAKE_WITHIN:
+        _take_back(session, now, home)
+    else:
+        _cut_short(session, home, max(start, now), end)
     if start > now:
         planned = spoken_date_and_time(start, now, home.settings.zone)
         news = f"cancelled the away mode that was to begin at {planned}."
@@ -119,6 +123,13 @@ def _cut_short(session: Session, home: Home, at: int, until: int, adding: Away |
         elif start < at:
             periods.append(_period(start, at, zone))
     change_settings(session, home, replace(home.settings, away=(*periods, *filter(None, [adding]))))
+
+
+def _take_back(session: Session, now: int, home: Home) -> None:
+    """As if it had never been set, since the end of an absence would start the deadline afresh."""
+    spans = ((period, *period.bounds(home.settings.zone)) for period in home.settings.away)
+    others = tuple(period for period, start, end in spans if not start <= now < end)
+    change_settings(session, home, replace(home.settings, away=others))
 
 
 def _announce(session: Session, now: int, home: Home, words: Words, but: Contact | None = None) -> None:

@@ -15,6 +15,7 @@ from upandabout.service.incidents.lifecycle import close, open_incidents, start_
 from upandabout.service.incidents.matching import earlier_incident, has_ended, is_recorded, paired
 from upandabout.service.incidents.morning import greet
 from upandabout.service.incidents.urgency import AWAY_SILENCES, is_urgent, outcome_holds_for
+from upandabout.service.judging.outlook import SWITCHED_OFF
 from upandabout.service.status import away_spans
 from upandabout.service.store.homes import Home
 from upandabout.service.store.incidents import Closure, Incident
@@ -32,6 +33,7 @@ def follow_alerts(
     if followed and is_away(home, now):
         close_for_away(session, now, home)
     pairs, gone = paired(session, followed, open_alerts)
+    gone = [incident for incident in gone if not _may_still_be_on(home, incident)]
     # Opening comes first, so that an all-clear can tell of what is still wrong.
     for alert, incident in pairs:
         _follow(session, now, home, alert, incident)
@@ -42,6 +44,16 @@ def follow_alerts(
             _close(session, now, home, incident)
     if not any(map(is_urgent, open_alerts)):
         greet(session, now, home, sure_signs)
+
+
+def _may_still_be_on(home: Home, incident: Incident) -> bool:
+    """Its alert ends with its readings, which is not the same as being switched off."""
+    channel = home.outlook.channel(incident.channel) if home.outlook else None
+    if incident.kind != "left_on" or incident.closed_at is not None or channel is None or channel.is_left_on:
+        return False
+    return channel.role != "ignored" and (
+        channel.is_running or channel.unseen_because not in (None, SWITCHED_OFF)
+    )
 
 
 def _close(session: Session, now: int, home: Home, incident: Incident) -> None:

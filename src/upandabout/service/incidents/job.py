@@ -7,15 +7,14 @@ from sqlalchemy.exc import InterfaceError, OperationalError
 from sqlalchemy.orm import Session
 
 from upandabout.model.clock import MINUTE
-from upandabout.routine.alerts import HOME_UNSEEN_FOR
 from upandabout.service.context import Context
 from upandabout.service.incidents.away import close_for_away, is_away
 from upandabout.service.incidents.chain import take_step
+from upandabout.service.incidents.holding import held_until
 from upandabout.service.incidents.lifecycle import mark_closed
 from upandabout.service.incidents.telling import follow_up
 from upandabout.service.incidents.urgency import AWAY_SILENCES
 from upandabout.service.jobs import Job, JobError
-from upandabout.service.judging.outlook import Outlook
 from upandabout.service.store.homes import Home
 from upandabout.service.store.incidents import Incident
 from upandabout.service.store.messages import Message
@@ -24,7 +23,6 @@ _log = logging.getLogger(__name__)
 _REST_S, _MOST_A_TURN, _RETRY_AFTER = 0.25, 25, MINUTE
 _ABSENCE, _PATIENCE_WITH_JUDGING = 30, 90
 """The judge itself waits up to a minute for a feed to catch up."""
-_HISTORY_SETTLES, _PATIENCE_WITH_HISTORY = 2 * MINUTE, 30 * MINUTE
 _UNDELIVERED = exists().where(
     Message.id == Incident.awaited_message_id,
     Message.delivery != "sent",
@@ -90,23 +88,7 @@ class Incidents(Job):
             # What happened while the monitor was down may close it.
             home.due_at = 0
             incident.next_step_at, incident.awaited_message_id = now + 1, None
-        elif (settled_at := _held_for_history(home, incident)) > now:
+        elif (settled_at := held_until(home, incident, now)) > now:
             incident.next_step_at = settled_at
         else:
             take_step(session, now, home, incident)
-
-
-def _held_for_history(home: Home, incident: Incident) -> int:
-    """Half of a history looks like readings that have stopped, or like a change of routine."""
-    if home.history_at is None or incident.asked_at:
-        return 0
-    if incident.kind in ("no_activity", "left_on") and not _stops_short(home.outlook):
-        return 0
-    return min(home.history_at + _HISTORY_SETTLES, incident.opened_at + _PATIENCE_WITH_HISTORY)
-
-
-def _stops_short(outlook: Outlook | None) -> bool:
-    """Then a silence may be an old holiday, whose end is in the next batch."""
-    if outlook is None or not outlook.channels:
-        return False
-    return all((own.heard_at or 0) < outlook.until - HOME_UNSEEN_FOR for own in outlook.channels)

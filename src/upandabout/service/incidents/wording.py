@@ -1,12 +1,16 @@
 """What a contact is asked, in words for someone who is worried and in a hurry."""
 
+from upandabout.model.clock import MINUTE
 from upandabout.model.phrases import capitalised, spoken_duration, spoken_moment, spoken_name, the_name
 from upandabout.model.readings import is_mains
 from upandabout.report.alert_kinds import KIND_TITLES
 from upandabout.service.incidents.urgency import is_urgent
-from upandabout.service.status import spoken_date_and_time
+from upandabout.service.judging.outlook import SWITCHED_OFF
+from upandabout.service.status import IN_DOUBT, spoken_date_and_time
 from upandabout.service.store.homes import Home
 from upandabout.service.store.incidents import Contact, Incident, Words
+
+_WORTH_UPDATING = 10 * MINUTE
 
 
 def titled(home: Home, subject: str, *paragraphs: str) -> Words:
@@ -33,18 +37,45 @@ def incident_title(incident: Incident, home: Home) -> str:
     return titled(home, subject_of(incident, home)).title
 
 
-def _what_to_do(incident: Incident) -> str:
+def _reason(incident: Incident, home: Home) -> str:
+    """The alert's own words speak of when it was raised, so what has changed since is added."""
+    outlook = home.outlook
+    if outlook and incident.kind == "left_on":
+        channel = outlook.channel(incident.channel)
+        if channel and channel.unseen_because:
+            return f"{incident.message} Its readings have since stopped, so it may still be on."
+        if outlook.until > incident.raised_at + _WORTH_UPDATING:
+            longer = spoken_duration(outlook.until - incident.raised_at)
+            return f"{incident.message} It has now been on for {longer} more."
+    if incident.kind != "cannot_see" or incident.channel:
+        return incident.message
+    raised = spoken_date_and_time(incident.raised_at, incident.opened_at, home.settings.zone)
+    if outlook and outlook.in_sight and home.failing_since is None:
+        return f"{capitalised(IN_DOUBT)}. This alert was raised at {raised}, and said: {incident.message}"
+    return f"{incident.message} This alert was raised at {raised}."
+
+
+def _likely_cause(home: Home) -> str:
+    channels = home.outlook.channels if home.outlook else ()
+    if home.failing_since or (home.outlook and home.outlook.in_sight):
+        return "The"
+    if any(own.unseen_because in (None, SWITCHED_OFF) for own in channels):
+        return "Some readings still arrive, so it may be only a plug, but the"
+    return "It may be only a power cut or the broadband, but the"
+
+
+def _what_to_do(incident: Incident, home: Home) -> str:
     if incident.kind == "no_activity":
         return "Please ring now. If there is no answer, go round or ask someone nearby to."
     if incident.kind == "left_on":
         return "Please ring, or go round, and have it switched off if it is not in use."
     if is_urgent(incident):
-        return (
-            "It may be only a power cut or the broadband, but the monitor cannot tell whether all is well. "
-            "Please ring to check."
-        )
+        return f"{_likely_cause(home)} monitor cannot tell whether all is well. Please ring to check."
     if incident.kind == "cannot_see":
-        return "This is not urgent. When you can, check that it is plugged in and switched on."
+        return (
+            "Please check soon that it is plugged in and switched on. "
+            "Without it, an alert that nobody is about can come hours later than usual."
+        )
     return "This is not urgent. It may be worth asking about when you next talk."
 
 
@@ -66,18 +97,15 @@ def asking(
     elif contact.is_resident:
         what_next = ""
     else:
-        what_next = "There is nobody to ask after you."
+        what_next = "You are the last contact on the list."
     if contact.is_resident:
         return _asking_resident(incident, home, what_next)
-    # The reason for any other kind has its own time in it.
-    is_undated = incident.kind == "cannot_see" and incident.channel is None
-    raised = spoken_date_and_time(incident.raised_at, incident.opened_at, home.settings.zone)
     return titled(
         home,
         subject_of(incident, home) + (" (still open)" if is_repeat else ""),
-        incident.message + (f" This alert was raised at {raised}." if is_undated else ""),
+        _reason(incident, home),
         _history(incident, contact),
-        _what_to_do(incident),
+        _what_to_do(incident, home),
         what_next,
     )
 

@@ -1,5 +1,6 @@
 """What the store holds for one pass of the engine over one home."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -44,10 +45,13 @@ def case_of(session: Session, now: int, home: Home) -> Case:
     else:
         first = session.scalar(select(func.min(Block.start)).where(Block.home_id == home.id))
         start, state = min(first or present, present) - REACHES_BACK, None
-    until = _end_of_slice(session, home.id, start, present)
+    settings, until = home.settings, _end_of_slice(session, home.id, start, present)
+    if saved and (earlier := next((own for own in home.earlier_settings if own.until > start), None)):
+        # Absences have dates of their own.
+        settings, until = replace(earlier.settings, away=settings.away), min(until, earlier.until + 1)
     since = start - LOOKS_BACK - max(filter(None, intervals.values()), default=0)
     reports = stored_reports(session, home.id, since, min(until + REACHES_BACK, present))
-    return Case(home.settings, state, start, until, until == present, reports, intervals)
+    return Case(settings, state, start, until, until == present, reports, intervals)
 
 
 def _present(session: Session, now: int, home: Home, intervals: dict[str, int | None]) -> int:

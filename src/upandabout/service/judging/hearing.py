@@ -53,6 +53,8 @@ def _hear(context: Context, home_id: int, again_after: int) -> bool:
         if home is None or home.revision != revision:
             return home is None
         record(session, home_id, case, judgement)
+        if case.state is None:
+            home.earlier_settings = ()
         if case.is_present:
             _conclude(session, now, home, judgement)
             home.due_at = now + again_after

@@ -12,7 +12,7 @@ from upandabout.model.readings import Readings
 from upandabout.model.spans import Spans
 from upandabout.routine.alerts import blaming_relays
 from upandabout.service.judging.case import Case
-from upandabout.service.judging.outlook import ChannelOutlook, Outlook
+from upandabout.service.judging.outlook import SWITCHED_OFF, ChannelOutlook, Outlook
 from upandabout.service.judging.settling import settled
 from upandabout.state import State, dump_state, load_state
 
@@ -62,10 +62,10 @@ def _to_save(state: State, case: Case) -> tuple[int, bytes] | None:
 
 def _outlook(case: Case, glance: Glance, findings: Findings, switched_off: dict[str, Spans]) -> Outlook:
     unseen: dict[str, str] = {gap.channel: gap.cause for gap in findings.gaps.values() if gap.end is None}
-    unseen |= {
-        name: "switched off at the plug" for name, off in switched_off.items() if off.contains(case.until - 1)
-    }
+    unseen |= {name: SWITCHED_OFF for name, off in switched_off.items() if off.contains(case.until - 1)}
     heard = {name: int(reports["at"][-1]) for name, reports in case.reports.items() if len(reports)}
+    running = {use.channel for use in findings.uses.values() if use.end is None}
+    alerted = {(own.kind, own.channel) for own in findings.alerts.values() if own.cleared_at is None}
     standing = glance.standing
     typical, worst = (
         None if math.isnan(hours) else round(hours, 1)
@@ -82,8 +82,18 @@ def _outlook(case: Case, glance: Glance, findings: Findings, switched_off: dict[
         standing.learning_days_left,
         standing.advice,
         tuple(
-            ChannelOutlook(own.name, own.role, own.role_reason, heard.get(own.name), unseen.get(own.name))
+            ChannelOutlook(
+                own.name,
+                own.role,
+                own.role_reason,
+                heard.get(own.name),
+                unseen.get(own.name),
+                own.name in running,
+                ("cannot_see", own.name) in alerted,
+                ("left_on", own.name) in alerted,
+            )
             for own in glance.channels
             if own.meter is None
         ),
+        glance.in_sight,
     )

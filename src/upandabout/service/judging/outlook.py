@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from upandabout.model.findings import Situation
 from upandabout.model.settings import Role
 
+SWITCHED_OFF = "switched off at the plug"
+
 
 @dataclass(frozen=True)
 class ChannelOutlook:
@@ -14,7 +16,11 @@ class ChannelOutlook:
     heard_at: int | None
     """None if it has said nothing today or late yesterday."""
     unseen_because: str | None = None
-    """A `GapCause`, or "switched off at the plug"; None while it can be seen."""
+    """A `GapCause`, or `SWITCHED_OFF`; None while it can be seen."""
+    is_running: bool = False
+    is_lost: bool = False
+    """It has an open `cannot_see` alert of its own."""
+    is_left_on: bool = False
 
 
 @dataclass(frozen=True)
@@ -31,3 +37,8 @@ class Outlook:
     learning_days_left: int = 0
     advice: tuple[str, ...] = ()
     channels: tuple[ChannelOutlook, ...] = ()
+    in_sight: bool = False
+    """Also while `cannot_see` lasts on after a gap, until somebody is seen."""
+
+    def channel(self, name: str | None) -> ChannelOutlook | None:
+        return next((own for own in self.channels if own.name == name), None)

@@ -1,6 +1,7 @@
 """The tables of a home, its readings and what the engine found in them."""
 
 import datetime as dt
+from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import Index, PrimaryKeyConstraint, Text
@@ -13,6 +14,13 @@ from upandabout.service.options import Care
 from upandabout.service.store.columns import NEVER_REUSE_IDS, Base, Id, Json, OfHome
 
 
+@dataclass(frozen=True)
+class EarlierSettings:
+    until: int
+    """The midnight from which the next apply."""
+    settings: Settings
+
+
 class Home(Base):
     __tablename__ = "homes"
     __table_args__ = NEVER_REUSE_IDS
@@ -22,6 +30,10 @@ class Home(Base):
     created_at: Mapped[int]
     settings: Mapped[Settings] = mapped_column(Json(Settings))
     """Change them through `service.homes.change_settings`."""
+    earlier_settings: Mapped[tuple[EarlierSettings, ...]] = mapped_column(
+        Json(tuple[EarlierSettings, ...]), default=()
+    )
+    """In order, for the days that a late reading has judged again."""
     care: Mapped[Care] = mapped_column(Json(Care), default=Care())
     outlook: Mapped[Outlook | None] = mapped_column(Json(Outlook))
     judged_at: Mapped[int] = mapped_column(default=0)

@@ -7,7 +7,6 @@ from pydantic import Field
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from upandabout.model.findings import Situation
 from upandabout.model.settings import Role, Settings
 from upandabout.service import administration
 from upandabout.service.access import note_look
@@ -17,7 +16,7 @@ from upandabout.service.changes import Name
 from upandabout.service.context import Context
 from upandabout.service.incidents.actions import open_incidents
 from upandabout.service.options import Care
-from upandabout.service.status import status_of
+from upandabout.service.status import LiveSituation, status_of
 from upandabout.service.store import homes as rows
 from upandabout.service.upkeep import erasure, export
 from upandabout.web.api.incidents import Incident, shown_incident
@@ -42,7 +41,7 @@ class HomeChanges(Sent):
 
 
 class Status(Answer):
-    situation: Situation
+    situation: LiveSituation
     """`cannot_see` as well when the last judgement is old."""
     summary: str
     as_of: Moment | None

@@ -4,12 +4,11 @@ import datetime as dt
 import json
 from typing import NamedTuple, get_args
 
-from upandabout.model.findings import Situation
-from upandabout.service.status import Status
+from upandabout.service.status import LiveSituation, Status
 
 EXPIRES_AFTER_S = 120
 _SENSORS: dict[str, dict[str, object]] = {
-    "status": {"name": "Status", "device_class": "enum", "options": get_args(Situation)},
+    "status": {"name": "Status", "device_class": "enum", "options": get_args(LiveSituation)},
     "last_sign": {"name": "Last sign of life", "device_class": "timestamp"},
     "deadline": {"name": "Deadline", "device_class": "timestamp"},
 }

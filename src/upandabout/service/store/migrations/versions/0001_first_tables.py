@@ -16,6 +16,7 @@ def upgrade() -> None:
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("created_at", WHOLE, nullable=False),
         sa.Column("settings", sa.Text(), nullable=False),
+        sa.Column("earlier_settings", sa.Text(), nullable=False),
         sa.Column("care", sa.Text(), nullable=False),
         sa.Column("outlook", sa.Text(), nullable=True),
         sa.Column("judged_at", WHOLE, nullable=False),
