@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sqlalchemy import exists, func, select
+from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
 from upandabout.model.phrases import spoken_count
@@ -10,10 +10,13 @@ from upandabout.service.contacts import chain_of
 from upandabout.service.context import Context
 from upandabout.service.feeds.registry import feeds_of
 from upandabout.service.installation import service_options
+from upandabout.service.messages.failing import latest_failures
 from upandabout.service.store.homes import Home
 from upandabout.service.store.incidents import Contact
+from upandabout.service.store.messages import Message
 
 _LONG_VISIT_MINUTES = 14 * 60
+_MOST_LISTED = 10
 
 
 def home_cautions(context: Context, session: Session, home: Home) -> list[str]:
@@ -30,11 +33,25 @@ def home_cautions(context: Context, session: Session, home: Home) -> list[str]:
             for contact in chain
             if not contact.addresses
         ]
+    cautions += _on_failures(session, home, chain)
     cautions += _on_settings(home)
     states = {feed.id: context.feed_states.get(feed.id) for feed in feeds_of(session, home.id)}
     return cautions + [
         f"Feed {feed} is not connected." for feed, state in states.items() if state and not state.connected
     ]
+
+
+def _on_failures(session: Session, home: Home, chain: list[Contact]) -> Iterator[str]:
+    failures = session.scalars(latest_failures().where(Message.home_id == home.id))
+    by_contact = {message.contact_id: message for message in failures}
+    for contact in chain:
+        if message := by_contact.get(contact.id):
+            how = (
+                "reached only some of their addresses"
+                if message.delivery == "sent"
+                else "did not get through"
+            )
+            yield f"The latest message to {contact.name} {how} ({message.problem})."
 
 
 def _on_settings(home: Home) -> Iterator[str]:
@@ -54,14 +71,15 @@ def service_cautions(context: Context, session: Session) -> list[str]:
     if options.public_url is None and options.telegram_token is None:
         cautions.append("Neither public_url nor telegram_token is set, so contacts cannot answer a message.")
     has_helper = exists().where(Contact.home_id == Home.id, ~Contact.is_resident)
+    with_failures = latest_failures().with_only_columns(Message.home_id)
     for condition, what in (
         (~has_helper, "with no contacts to call on"),
+        (Home.id.in_(with_failures), "with a contact whose latest message failed"),
         (Home.failing_since.is_not(None), "that the monitor fails to judge"),
     ):
-        if count := session.scalar(select(func.count(Home.id)).where(condition)):
-            first = session.scalars(select(Home.id).where(condition).order_by(Home.id).limit(10)).all()
-            numbers = ", ".join(map(str, first)) + (", ..." if count > len(first) else "")
-            cautions.append(f"{spoken_count(count, 'home')} {what}: {numbers}.")
+        if homes := session.scalars(select(Home.id).where(condition).order_by(Home.id)).all():
+            numbers = ", ".join(map(str, homes[:_MOST_LISTED])) + (", ..." if homes[_MOST_LISTED:] else "")
+            cautions.append(f"{spoken_count(len(homes), 'home')} {what}: {numbers}.")
     if down := sum(not state.connected for state in list(context.feed_states.values())):
         cautions.append(f"{spoken_count(down, 'feed')} not connected.")
     return cautions

@@ -18,6 +18,11 @@ _PLAIN_WORDS = {
     "union_tag_not_found": "does not say its kind; add {discriminator}",
     "value_error": "{error}",
     **dict.fromkeys(("model_attributes_type", "model_type", "dict_type"), "it should be a JSON object"),
+    **dict.fromkeys(
+        ("tuple_type", "list_type", "set_type", "frozen_set_type"), "it should be a list; put it in [ ]"
+    ),
+    "too_long": "has too many items; list at most {max_length:,}",
+    "too_short": "has too few items; list at least {min_length:,}",
 }
 
 

@@ -11,6 +11,7 @@ from upandabout.model.errors import InputError
 from upandabout.service.audit import audit
 from upandabout.service.changes import Name, revised
 from upandabout.service.messages.addresses import checked_address
+from upandabout.service.messages.failing import start_afresh
 from upandabout.service.options import Options
 from upandabout.service.store.homes import Home
 from upandabout.service.store.incidents import Contact
@@ -64,6 +65,8 @@ def change_contact(
     ):
         # What went to a mistaken address must not go on working.
         session.execute(delete(Link).where(Link.contact_id == contact.id))
+    if (set(contact.addresses), contact.telegram_id) != (set(details.addresses), details.telegram_id):
+        start_afresh(session, now, contact.id)
     _place(contact, details, _others(session, contact))
     audit(
         session,

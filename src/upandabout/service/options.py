@@ -80,6 +80,11 @@ class Care(Options):
     readings_delay_hours: float = Field(default=0, ge=0, le=7 * 24)
     """How late a supplier delivers. So long, the home is judged only as far as its readings go."""
 
+    @field_validator("morning_message_at", mode="before")
+    @classmethod
+    def _with_two_digit_hour(cls, time: object) -> object:
+        return re.sub(r"^(\d):", r"0\1:", time.strip()) if isinstance(time, str) else time
+
     @field_validator("morning_message_at")
     @classmethod
     def _on_the_homes_clock(cls, time: dt.time | None) -> dt.time | None:

@@ -25,6 +25,8 @@ MONDAY = dt.datetime(2027, 3, 1, 15, 30)
         "Ok, thanks",
         "ok 👍",
         "ok I'll ring her now",
+        *("ok, ringing her now", "Calling her now", "going round", "I'm going round now", "ringing Mum now"),
+        *("switched off", "It's off now", "ok, I've turned it off"),
     ],
 )
 def test_acknowledgements(text):
@@ -55,6 +57,8 @@ def test_outcomes(text, outcome, note):
         *("", "not ok", "ok?", "OK but I can't go", "👎", "is she ok", "is Mum ok", "Mum ok?", "ok Uncle"),
         *("she is not well", "unwell", "well?", "well...", "well, she is on the floor", "Mum not well"),
         *("well: no answer", "all well, but she doesn't answer", "false alarm?", "not a false alarm"),
+        *("not going round", "calling her now?", "can't ring her", "ringing her, no answer", "yes"),
+        *("not switched off", "switched off?", "it isn't off", "ok, won't go round", "never turned it off"),
         *("help her", "not back", "back?", "not away until Friday", "away until Friday?", "nobody home"),
     ],
 )

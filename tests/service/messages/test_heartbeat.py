@@ -156,3 +156,23 @@ def test_refusals_for_the_only_contact_stop_it(context, sending, mail):
     posted(context, new_contact(context, mail.address("nobody")))
     fail_repeatedly(context, sending)
     assert "keep failing" in reason(context)
+
+
+@pytest.mark.parametrize("store", ["sqlite", "postgresql"], indirect=True)
+def test_a_server_that_has_since_delivered_is_not_down(context, sending, mail):
+    other = crowd(context, mail)[0]
+    posted(context, other), drain(sending)
+    context.clock.set(context.now() + 1)
+    locked_out = new_contact(context, mail.address("son").replace("://", "://son:wrong@"))
+    posted(context, locked_out)
+    fail_repeatedly(context, sending)
+    assert "refuses a login" in reason(context)
+    posted(context, other), drain(sending)
+    context.clock.set(context.now() + 1)
+    posted(context, locked_out)
+    fail_repeatedly(context, sending, times=6)
+    assert reason(context) is None
+    mail.stop()
+    posted(context, other)
+    fail_repeatedly(context, sending, times=6)
+    assert "is down" in reason(context)

@@ -13,26 +13,6 @@ from upandabout.service.store.incidents import Incident
 ME = 7_000_000_007
 
 
-@pytest.fixture
-def replies(context, telegram):
-    set_options(context, **telegram.options())
-    yield (made := job.TelegramReplies(context))
-    made.close()
-
-
-@pytest.fixture
-def write(context, telegram, replies):
-    """Gives what the bot says back."""
-
-    def write(text, user=ME, date=None, **fields):
-        before = len(telegram.sent)
-        telegram.write(user, text, date or context.now(), **fields)
-        replies.step()
-        return "\n".join(sent["text"] for sent in telegram.sent[before:])
-
-    return write
-
-
 def alert_for(context, name="Mum"):
     contact = new_contact(context, home_id=new_home(context, name), telegram_id=ME)
     alerted(context, contact, incident=(incident := new_incident(context, contact.home_id)))
@@ -145,6 +125,17 @@ def test_an_outcome_closes_only_the_alert_that_is_meant(context, telegram, write
     assert "More than one alert" in write("false alarm")
     write("false alarm", reply_to_message=telegram.quoted("Mum: Something left on", context.now()))
     assert [bool(fresh(context, own).closed_at) for own in (quiet, left_on)] == [False, True]
+
+
+def test_switched_off_acknowledges_only_what_was_left_on(context, write):
+    contact = new_contact(context, telegram_id=ME)
+    quiet, left_on = (new_incident(context, contact.home_id, kind) for kind in ("no_activity", "left_on"))
+    alerted(context, contact, incident=quiet), alerted(context, contact, incident=left_on)
+    write("switched off")
+    assert [bool(fresh(context, own).acknowledged_at) for own in (quiet, left_on)] == [False, True]
+    write("I'm ringing her now")
+    assert fresh(context, quiet).acknowledged_at
+    assert not rows(context, Incident, Incident.closed_at.is_not(None))
 
 
 def test_away_status_and_back(context, write):

@@ -1,10 +1,12 @@
 """What a person can do about an incident. Pass `contact` when it is one of the home's contacts who acts."""
 
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from upandabout.model.clock import DAY
 from upandabout.model.errors import InputError
 from upandabout.model.phrases import spoken_duration
+from upandabout.service.incidents.chain import take_step
 from upandabout.service.incidents.contacts import reachable_contacts
 from upandabout.service.incidents.lifecycle import audit_incident, close, mark_closed, open_incidents
 from upandabout.service.incidents.telling import tell_those_told
@@ -12,12 +14,24 @@ from upandabout.service.incidents.urgency import fit_moment, outcome_holds_for, 
 from upandabout.service.incidents.wording import subject_of, testing, titled
 from upandabout.service.messages.outbox import post
 from upandabout.service.status import spoken_when
+from upandabout.service.store.access import AuditEntry
 from upandabout.service.store.homes import Home
 from upandabout.service.store.incidents import Contact, Incident, Outcome, Words
+from upandabout.service.store.messages import Message
 
-__all__ = ["LONGEST_NOTE", "OUTCOMES", "acknowledge", "open_incidents", "record_outcome", "send_test"]
+__all__ = [
+    "LONGEST_NOTE",
+    "OUTCOMES",
+    "acknowledge",
+    "hurry_on",
+    "may_need_help",
+    "open_incidents",
+    "record_outcome",
+    "send_test",
+]
 
 LONGEST_NOTE, _TEST_LASTS = 1000, DAY
+_HURRIED = "resident may need help"
 OUTCOMES: dict[Outcome, str] = {
     "well": "all is well",
     "helped": "help was needed, and has been given",
@@ -32,6 +46,19 @@ def acknowledge(
 ) -> str:
     if incident.kind == "test":
         return _answer_test(session, now, incident, actor)
+    if not (contact and contact.is_resident):
+        return _acknowledge(session, now, incident, actor, contact)
+    if may_need_help(session, incident, contact):
+        return "Thank you. Someone may still ring or call round."
+    _acknowledge(session, now, incident, actor, contact)
+    if incident.closed_at is not None:
+        return "Thank you. There is nothing more to do."
+    if incident.kind == "left_on":
+        return "Thank you. If it stays on, I will ask again later."
+    return "Thank you. I may ask again later."
+
+
+def _acknowledge(session: Session, now: int, incident: Incident, actor: str, contact: Contact | None) -> str:
     home = session.get_one(Home, incident.home_id)
     zone = home.settings.zone
     if incident.closed_at is not None:
@@ -70,6 +97,19 @@ def record_outcome(
     note = _checked(outcome, note)
     if incident.kind == "test":
         return _answer_test(session, now, incident, actor)
+    reply = _record_outcome(session, now, incident, actor, outcome, note, contact)
+    return "Thank you for letting me know." if contact and contact.is_resident else reply
+
+
+def _record_outcome(
+    session: Session,
+    now: int,
+    incident: Incident,
+    actor: str,
+    outcome: Outcome,
+    note: str,
+    contact: Contact | None,
+) -> str:
     home = session.get_one(Home, incident.home_id)
     if incident.outcome is not None and incident.closed_at is not None:
         return f"{_already_closed(now, home, incident)} Its outcome stands: {OUTCOMES[incident.outcome]}."
@@ -84,6 +124,30 @@ def record_outcome(
     if holds_for := outcome_holds_for(incident):
         reply += f" If the monitor sees no change in {spoken_duration(holds_for)}, it will ask again."
     return reply + (" For a longer absence, set away mode." if outcome == "away" else "")
+
+
+def hurry_on(session: Session, now: int, home: Home, incident: Incident, resident: Contact) -> None:
+    """Asks the next carer now, or the first again after the last, whoever had answered."""
+    audit_incident(session, now, incident, _HURRIED, actor=resident.name)
+    contacts = reachable_contacts(session, home.id)
+    passed_over = {own.id for own in contacts if own.is_resident}
+    if any(own.id not in passed_over.union(incident.asked) for own in contacts):
+        passed_over.update(incident.asked)
+    incident.asked = tuple(sorted(passed_over))
+    incident.acknowledged_at = incident.follow_up = incident.follow_up_at = None
+    take_step(session, now, home, incident)
+
+
+def may_need_help(session: Session, incident: Incident, resident: Contact) -> bool:
+    """Whether they have hurried it on since they were last asked."""
+    asks = select(func.max(Message.created_at)).filter_by(
+        incident_id=incident.id, contact_id=resident.id, asks_for_answer=True
+    )
+    hurried = select(AuditEntry.id).filter_by(
+        home_id=incident.home_id, action=_HURRIED, detail=f"incident {incident.id}"
+    )
+    since = session.scalar(asks) or incident.opened_at
+    return bool(session.scalar(select(hurried.where(AuditEntry.at >= since).exists())))
 
 
 def send_test(session: Session, now: int, home: Home, actor: str, contact_id: int | None = None) -> Incident:

@@ -11,6 +11,7 @@ from upandabout.model.clock import MINUTE
 from upandabout.service.messages.answering import how_to_acknowledge, with_home_tag
 from upandabout.service.messages.couriers import Errand, Letter
 from upandabout.service.messages.links import LINK_LASTS, make_link
+from upandabout.service.messages.passing_on import try_next_carer
 from upandabout.service.messages.routes import routes_to
 from upandabout.service.options import ServiceOptions
 from upandabout.service.store.incidents import Contact
@@ -101,6 +102,8 @@ def record_turn(session: Session, now: int, turn: Turn, delivered: set[int], is_
         if is_done and message.delivery in ("sent", "waiting"):
             _note_problem(message, turn)
         if is_done and message.delivery == "waiting":
+            if not message.attempts:
+                try_next_carer(session, now, message)
             _put_off(message, now, is_overtaken=message.id < max(delivered, default=0))
 
 

@@ -78,9 +78,45 @@ def _outage(session: Session, failing: dict[int | None, tuple[str, ...]]) -> str
     if not failing:
         return None
     options = service_options(session)
-    everyone = [routes for own in session.scalars(select(Contact)) if (routes := routes_to(own, options))]
-    if len(failing) >= min(len(everyone), max(2, _MANY_CONTACTS * len(everyone))):
+    contacts = session.scalars(select(Contact))
+    servers_of: dict[int | None, set[str]] = {
+        own.id: {route.server for route in routes} for own in contacts if (routes := routes_to(own, options))
+    }
+    if len(failing) >= min(len(servers_of), max(2, _MANY_CONTACTS * len(servers_of))):
         return "messages to too many of the contacts keep failing"
-    dead = {server for servers in failing.values() for server in servers}
-    users = Counter(server for routes in everyone for server in dead & {route.server for route in routes})
-    return "a server that several contacts rely on is down" if max(users.values(), default=0) > 1 else None
+    users = Counter(server for servers in servers_of.values() for server in servers)
+    suspects: dict[str, int] = {}
+    for contact_id, dead in failing.items():
+        for server in (own for own in dead if users[own] > 1):
+            suspects[server] = max(suspects.get(server, 0), _failing_since(session, contact_id))
+    if suspects.keys() - _delivered_since(session, suspects, servers_of):
+        return "a server that several contacts rely on has stopped delivering: it is down, or refuses a login"
+    return None
+
+
+def _failing_since(session: Session, contact_id: int | None) -> int:
+    """The start of their run of failures, or each new message to a wrong login would look like an outage."""
+    theirs = Message.contact_id == contact_id
+    last_sent = session.scalar(select(func.max(Message.sent_at)).where(theirs)) or 0
+    run = select(func.min(Message.created_at)).where(
+        theirs, Message.attempts > 0, Message.created_at >= last_sent
+    )
+    return session.scalar(run) or last_sent
+
+
+def _delivered_since(
+    session: Session, suspects: dict[str, int], servers_of: dict[int | None, set[str]]
+) -> set[str]:
+    if not suspects:
+        return set()
+    deliveries = (
+        select(Message.contact_id, Message.dead_servers, func.max(Message.sent_at))
+        .where(Message.sent_at >= min(suspects.values()))
+        .group_by(Message.contact_id, Message.dead_servers)
+    )
+    return {
+        server
+        for contact_id, dead, sent_at in session.execute(deliveries)
+        for server in servers_of.get(contact_id, set()).difference(dead)
+        if server in suspects and (sent_at or 0) >= suspects[server]
+    }

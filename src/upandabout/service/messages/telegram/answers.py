@@ -39,11 +39,11 @@ def standing(session: Session, now: int, home: Home) -> str:
 def answer(
     session: Session, now: int, home: Home, contact: Contact, command: Command, occasion: Occasion
 ) -> str:
-    incidents = _known(session, home, contact, occasion)
+    incidents = known_incidents(session, home, contact, occasion)
     if command.outcome is None:
-        # One that was held up for so long would have lapsed by now.
-        delay = now - occasion.written_at
-        incidents = [own for own in incidents if delay < max(pace_of(own, home.care).comes_back, 10 * MINUTE)]
+        incidents = [own for own in incidents if is_timely(own, home, now, occasion)]
+    if command.is_about_an_appliance:
+        incidents = [own for own in incidents if own.kind == "left_on"]
     if not incidents:
         opening = "Your message arrived, but does not answer any alert that is open now. Nothing has changed."
         return f"{opening}\n\n{standing(session, now, home)}"
@@ -61,7 +61,12 @@ def answer(
     return f"{incident_title(incident, home)}\n{done}"
 
 
-def _known(session: Session, home: Home, contact: Contact, occasion: Occasion) -> list[Incident]:
+def is_timely(incident: Incident, home: Home, now: int, occasion: Occasion) -> bool:
+    """An answer that was held up for longer would have lapsed by now."""
+    return now - occasion.written_at < max(pace_of(incident, home.care).comes_back, 10 * MINUTE)
+
+
+def known_incidents(session: Session, home: Home, contact: Contact, occasion: Occasion) -> list[Incident]:
     earlier = [own for own in open_incidents(session, home.id) if own.opened_at <= occasion.knew_up_to]
     if quoted := [own for own in earlier if subject_of(own, home) in occasion.quoted]:
         return quoted
