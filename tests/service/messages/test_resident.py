@@ -6,7 +6,9 @@ from messaging import drain, new_contact
 
 from upandabout.model.clock import HOUR
 from upandabout.service.incidents.actions import acknowledge
+from upandabout.service.judging.outlook import ChannelOutlook, Outlook
 from upandabout.service.messages.telegram.resident_words import meaning_of
+from upandabout.service.store.homes import Home
 
 HER = 55
 
@@ -29,12 +31,29 @@ def she_writes(write):
     return she_writes
 
 
-@pytest.mark.parametrize("text", ["Yes", "yes thanks", "yes I'm fine", "Yes, I am. Thank you dear x"])
-def test_yes_says_that_all_is_well(family, she_writes, text):
+@pytest.mark.parametrize(
+    ("text", "outcome"),
+    [("Yes", None), ("yes thanks", None), ("Yes, I am. Thank you dear x", None), ("yes I'm fine", "well")],
+)
+def test_a_bare_yes_pauses_the_chain_and_does_not_end_it(family, she_writes, text, outcome):
     family.alarm()
     she_writes(text)
-    assert family.incidents[0].outcome == "well"
+    assert family.incidents[0].outcome == outcome
     assert not family.through(hours=1)
+    assert bool(family.through(hours=1)) == (outcome is None)
+
+
+def test_a_sign_of_life_after_her_bad_news_is_no_all_clear(family, she_writes):
+    family.alarm()
+    she_writes("I fell")
+    family.settle()
+    with family.context.store.write() as session:
+        lively = Outlook(
+            family.context.now(), "up_and_about", channels=(ChannelOutlook("kettle", None, "", 0),)
+        )
+        session.get(Home, family.home_id).outlook = lively
+    family.alerts.clear()
+    assert ("first", "Please still check") in said(family.after(1))
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,6 @@ from upandabout.service.incidents.urgency import fit_moment, outcome_holds_for, 
 from upandabout.service.incidents.wording import subject_of, testing, titled
 from upandabout.service.messages.outbox import post
 from upandabout.service.status import spoken_when
-from upandabout.service.store.access import AuditEntry
 from upandabout.service.store.homes import Home
 from upandabout.service.store.incidents import Contact, Incident, Outcome, Words
 from upandabout.service.store.messages import Message
@@ -31,7 +30,6 @@ __all__ = [
 ]
 
 LONGEST_NOTE, _TEST_LASTS = 1000, DAY
-_HURRIED = "resident may need help"
 OUTCOMES: dict[Outcome, str] = {
     "well": "all is well",
     "helped": "help was needed, and has been given",
@@ -128,7 +126,8 @@ def _record_outcome(
 
 def hurry_on(session: Session, now: int, home: Home, incident: Incident, resident: Contact) -> None:
     """Asks the next carer now, or the first again after the last, whoever had answered."""
-    audit_incident(session, now, incident, _HURRIED, actor=resident.name)
+    incident.hurried_at = now
+    audit_incident(session, now, incident, "resident may need help", actor=resident.name)
     contacts = reachable_contacts(session, home.id)
     passed_over = {own.id for own in contacts if own.is_resident}
     if any(own.id not in passed_over.union(incident.asked) for own in contacts):
@@ -143,11 +142,7 @@ def may_need_help(session: Session, incident: Incident, resident: Contact) -> bo
     asks = select(func.max(Message.created_at)).filter_by(
         incident_id=incident.id, contact_id=resident.id, asks_for_answer=True
     )
-    hurried = select(AuditEntry.id).filter_by(
-        home_id=incident.home_id, action=_HURRIED, detail=f"incident {incident.id}"
-    )
-    since = session.scalar(asks) or incident.opened_at
-    return bool(session.scalar(select(hurried.where(AuditEntry.at >= since).exists())))
+    return incident.hurried_at is not None and incident.hurried_at >= (session.scalar(asks) or 0)
 
 
 def send_test(session: Session, now: int, home: Home, actor: str, contact_id: int | None = None) -> Incident:

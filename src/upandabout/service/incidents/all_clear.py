@@ -40,6 +40,9 @@ def _of_the_resident(
 ) -> tuple[str, str]:
     if status.situation == "no_activity" or status.situation == "cannot_see":
         return KIND_TITLES[status.situation], f"{_NOT_CLEAR} {status.summary}"
+    if incident.hurried_at is not None:
+        news = f"{_NOT_CLEAR} The resident wrote, and may need help. {last_sign_sentence(home, now)}"
+        return "Please still check", news
     if incident.kind == "cannot_see":
         news = f"The monitor can see the home again. {last_sign_sentence(home, now)}"
         if (status.last_sign_at or 0) < incident.raised_at:

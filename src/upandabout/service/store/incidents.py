@@ -78,6 +78,8 @@ class Incident(Base):
     """If it fails, the chain moves on."""
     follow_up: Mapped[FollowUp | None] = mapped_column(Json(FollowUp))
     follow_up_at: Mapped[int | None] = mapped_column(index=True)
+    hurried_at: Mapped[int | None]
+    """When the resident last wrote something that was not good news."""
     acknowledged_at: Mapped[int | None]
     """None again once the incident has come back."""
     acknowledged_by: Mapped[str | None]

@@ -72,7 +72,7 @@ def _take_answer(
     """Only the readings, or a carer, can close an alert about something left on."""
     replies = [
         record_outcome(session, now, incident, resident.name, "well", contact=resident)
-        if meaning in ("well", "yes") and is_about_the_resident(incident)
+        if meaning == "well" and is_about_the_resident(incident)
         else acknowledge(session, now, incident, resident.name, contact=resident)
         for incident in asked
         if is_urgent(incident) or incident.kind == "test"

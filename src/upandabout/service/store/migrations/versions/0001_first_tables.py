@@ -159,6 +159,7 @@ def upgrade() -> None:
         sa.Column("awaited_message_id", WHOLE, nullable=True),
         sa.Column("follow_up", sa.Text(), nullable=True),
         sa.Column("follow_up_at", WHOLE, nullable=True),
+        sa.Column("hurried_at", WHOLE, nullable=True),
         sa.Column("acknowledged_at", WHOLE, nullable=True),
         sa.Column("acknowledged_by", sa.Text(), nullable=True),
         sa.Column("acknowledged_by_contact", WHOLE, nullable=True),
