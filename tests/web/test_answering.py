@@ -74,6 +74,14 @@ def test_the_button_acknowledges_and_then_offers_outcomes(phone, context, link):
     assert "This one is closed" in phone.get(link).text
 
 
+def test_the_residents_taps_cannot_close_it(phone, api, context, home, link):
+    answer(api.patch(f"{home}/contacts/1", json={"is_resident": True}))
+    assert "?outcome" not in phone.post(link).text
+    phone.post(f"{link}?outcome=well")
+    (incident,) = rows(context, Incident)
+    assert (incident.acknowledged_by, incident.closed_at) == (SON, None)
+
+
 def test_links_that_no_longer_work(phone, api, context, link):
     assert refusal(api.get("/api/homes", headers={"Authorization": f"Bearer {link[5:]}"}), 401)
     unknown = phone.get(link[:-1])

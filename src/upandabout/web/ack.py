@@ -68,7 +68,7 @@ def answer(request: Request, secret: str, outcome: Outcome | None = None) -> HTM
             _linked(request, session, secret)
         with context.store.write() as session:
             incident, contact = _linked(request, session, secret)
-            if outcome is None:
+            if outcome is None or contact.is_resident:
                 said = acknowledge(session, context.now(), incident, contact.name, contact=contact)
             else:
                 said = record_outcome(
@@ -76,4 +76,5 @@ def answer(request: Request, secret: str, outcome: Outcome | None = None) -> HTM
                 )
     except (RefusedError, StoreUnavailableError) as error:
         return _page_for(error)
-    return _page("answered", said=said, choices=_CHOICES if incident.closed_at is None else {})
+    may_close = incident.closed_at is None and not contact.is_resident
+    return _page("answered", said=said, choices=_CHOICES if may_close else {})

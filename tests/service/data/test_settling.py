@@ -198,3 +198,12 @@ def test_a_meter_may_give_only_a_counter(tick):
     assert len(false_alarms) <= 2
     assert (alert.kind, alert.cleared_at) == ("no_activity", None)
     assert moment("14:00", 22) < alert.raised_at < moment("14:00", 23)
+
+
+def test_every_boil_of_two_months_shows_with_the_counter():
+    chance = np.random.default_rng(0)
+    starts = [moment(f"{hour:02}:00", day) for day in range(60) for hour in (7, 11, 15, 19)]
+    boils = [(start + int(chance.integers(3600)), int(chance.integers(90, 240)), 2800) for start in starts]
+    reports = reported(drawn(*boils, days=60))
+    assert len(signs(kettle=without(reports, "counter_wh"))) < 0.6 * len(boils)
+    assert signs(kettle=reports) == pytest.approx([start for start, *_ in boils], abs=300)
