@@ -36,11 +36,15 @@ def listens(port):
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
+def lacking(package):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{package} is not installed")
+
+
 def program(name, package):
     folders = [os.environ["PATH"], "/usr/sbin", *map(str, Path("/usr/lib/postgresql").glob("*/bin"))]
     found = shutil.which(name, path=os.pathsep.join(folders))
     if found is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{package} is not installed")
+        lacking(package)
     return found
 
 

@@ -7,7 +7,7 @@ import pytest
 import servers
 from monitored import HandClock, hand_in, seconds
 from mqtt_rig import BARE, TASMOTA, Other, tasmota
-from servers import eventually
+from servers import eventually, lacking
 from simulated import at
 
 from upandabout.service.feeds.mqtt import backlog, keeping, listening
@@ -179,7 +179,7 @@ def test_a_refused_subscription_is_named(broker_with, rig_on, tmp_path):
     """Mosquitto's ACL file grants any subscription and then delivers nothing; its plugin refuses."""
     plugins = [*Path("/usr/lib").glob("*/mosquitto_dynamic_security.so")]
     if not plugins:
-        pytest.skip("Mosquitto's dynamic security plugin is not installed")
+        lacking("Mosquitto's dynamic security plugin")
     (rules := tmp_path / "rules.json").write_text(
         '{"defaultACLAccess": {"publishClientSend": true, "publishClientReceive": true, "subscribe": false}}'
     )
