@@ -1,13 +1,12 @@
 """What a person can do about an incident. Pass `contact` when it is one of the home's contacts who acts."""
 
-from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from upandabout.model.clock import DAY
 from upandabout.model.errors import InputError
 from upandabout.model.phrases import spoken_duration
-from upandabout.service.incidents.chain import take_step
 from upandabout.service.incidents.contacts import reachable_contacts
+from upandabout.service.incidents.hurrying import may_need_help
 from upandabout.service.incidents.lifecycle import audit_incident, close, mark_closed, open_incidents
 from upandabout.service.incidents.telling import tell_those_told
 from upandabout.service.incidents.urgency import fit_moment, outcome_holds_for, pace_of
@@ -16,18 +15,8 @@ from upandabout.service.messages.outbox import post
 from upandabout.service.status import spoken_when
 from upandabout.service.store.homes import Home
 from upandabout.service.store.incidents import Contact, Incident, Outcome, Words
-from upandabout.service.store.messages import Message
 
-__all__ = [
-    "LONGEST_NOTE",
-    "OUTCOMES",
-    "acknowledge",
-    "hurry_on",
-    "may_need_help",
-    "open_incidents",
-    "record_outcome",
-    "send_test",
-]
+__all__ = ["LONGEST_NOTE", "OUTCOMES", "acknowledge", "open_incidents", "record_outcome", "send_test"]
 
 LONGEST_NOTE, _TEST_LASTS = 1000, DAY
 OUTCOMES: dict[Outcome, str] = {
@@ -122,27 +111,6 @@ def _record_outcome(
     if holds_for := outcome_holds_for(incident):
         reply += f" If the monitor sees no change in {spoken_duration(holds_for)}, it will ask again."
     return reply + (" For a longer absence, set away mode." if outcome == "away" else "")
-
-
-def hurry_on(session: Session, now: int, home: Home, incident: Incident, resident: Contact) -> None:
-    """Asks the next carer now, or the first again after the last, whoever had answered."""
-    incident.hurried_at = now
-    audit_incident(session, now, incident, "resident may need help", actor=resident.name)
-    contacts = reachable_contacts(session, home.id)
-    passed_over = {own.id for own in contacts if own.is_resident}
-    if any(own.id not in passed_over.union(incident.asked) for own in contacts):
-        passed_over.update(incident.asked)
-    incident.asked = tuple(sorted(passed_over))
-    incident.acknowledged_at = incident.follow_up = incident.follow_up_at = None
-    take_step(session, now, home, incident)
-
-
-def may_need_help(session: Session, incident: Incident, resident: Contact) -> bool:
-    """Whether they have hurried it on since they were last asked."""
-    asks = select(func.max(Message.created_at)).filter_by(
-        incident_id=incident.id, contact_id=resident.id, asks_for_answer=True
-    )
-    return incident.hurried_at is not None and incident.hurried_at >= (session.scalar(asks) or 0)
 
 
 def send_test(session: Session, now: int, home: Home, actor: str, contact_id: int | None = None) -> Incident:

@@ -2,13 +2,8 @@
 
 from sqlalchemy.orm import Session
 
-from upandabout.service.incidents.actions import (
-    acknowledge,
-    hurry_on,
-    may_need_help,
-    open_incidents,
-    record_outcome,
-)
+from upandabout.service.incidents.actions import acknowledge, open_incidents, record_outcome
+from upandabout.service.incidents.hurrying import hurry_on, may_need_help
 from upandabout.service.incidents.urgency import is_about_the_resident, is_urgent
 from upandabout.service.messages.passing_on import carers_with_a_route, pass_on, quotation
 from upandabout.service.messages.telegram.answers import Occasion, is_timely, known_incidents
