@@ -36,8 +36,13 @@ def appliance_left_on(alert: Alert, assessment: Assessment) -> str | None:
 
 
 def alert_title(alert: Alert, assessment: Assessment) -> str:
-    if device := lost_device(alert):
-        return f"Cannot see {the_name(device)}"
-    if alert.kind == "left_on":
-        return f"{capitalised(spoken_name(appliance_left_on(alert, assessment) or 'something'))} left on"
-    return KIND_TITLES[alert.kind]
+    return title_of(alert.kind, alert.channel, appliance_left_on(alert, assessment))
+
+
+def title_of(kind: AlertKind, channel: str | None, appliance: str | None) -> str:
+    """`appliance` is the channel, unless that is a whole-house meter."""
+    if kind == "cannot_see" and channel:
+        return f"Cannot see {the_name(channel)}"
+    if kind == "left_on":
+        return f"{capitalised(spoken_name(appliance or 'something'))} left on"
+    return KIND_TITLES[kind]

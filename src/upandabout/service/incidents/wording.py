@@ -1,9 +1,9 @@
 """What a contact is asked, in words for someone who is worried and in a hurry."""
 
 from upandabout.model.clock import MINUTE
-from upandabout.model.phrases import capitalised, spoken_duration, spoken_moment, spoken_name, the_name
+from upandabout.model.phrases import capitalised, spoken_duration, spoken_moment, the_name
 from upandabout.model.readings import is_mains
-from upandabout.report.alert_kinds import KIND_TITLES
+from upandabout.report.alert_kinds import title_of
 from upandabout.service.incidents.urgency import is_urgent
 from upandabout.service.judging.outlook import SWITCHED_OFF
 from upandabout.service.status import IN_DOUBT, spoken_date_and_time
@@ -25,11 +25,7 @@ def appliance_of(incident: Incident, home: Home) -> str | None:
 def subject_of(incident: Incident, home: Home) -> str:
     if incident.kind == "test":
         return "Test message"
-    if incident.kind == "left_on":
-        return f"{capitalised(spoken_name(appliance_of(incident, home) or 'something'))} left on"
-    if incident.kind == "cannot_see" and incident.channel:
-        return f"Cannot see {the_name(incident.channel)}"
-    return KIND_TITLES[incident.kind]
+    return title_of(incident.kind, incident.channel, appliance_of(incident, home))
 
 
 def incident_title(incident: Incident, home: Home) -> str:
