@@ -3,7 +3,6 @@
 import hashlib
 import secrets
 
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from upandabout.model.errors import InputError
@@ -39,7 +38,3 @@ def issue_token(
     session.flush()
     audit(session, now, actor, "issued a token", home_id, f"{name} ({role}, token {token.id})")
     return token, secret
-
-
-def find_token(session: Session, secret: str) -> Token | None:
-    return session.scalar(select(Token).where(Token.digest == digest_of(secret)))

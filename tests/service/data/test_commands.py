@@ -12,21 +12,26 @@ from alembic.runtime.migration import MigrationContext
 from kept_homes import WATTS, everything, full_home
 from monitored import HandClock, live_until, new_home, rows
 from simulated import at
-from sqlalchemy import inspect, text
+from sqlalchemy import inspect, select, text
 
 from upandabout.cli.main import app
 from upandabout.model.errors import InputError
 from upandabout.service.context import Context
 from upandabout.service.store import schema, sole_use
+from upandabout.service.store.access import Token
 from upandabout.service.store.database import SQLITE_FILE, Store, database_url
 from upandabout.service.store.homes import JudgedDay
 from upandabout.service.store.incidents import Incident
 from upandabout.service.store.tables import METADATA
-from upandabout.service.tokens import find_token
+from upandabout.service.tokens import digest_of
 from upandabout.service.upkeep import backup, copying, restoring
 from upandabout.service.upkeep.erasure import erase_home
 
 both_databases = pytest.mark.parametrize("store", ["sqlite", "postgresql"], indirect=True)
+
+
+def find_token(session, secret):
+    return session.scalar(select(Token).filter_by(digest=digest_of(secret)))
 
 
 @pytest.fixture(autouse=True)
