@@ -114,8 +114,10 @@ class Rig:
         arrivals = rows(self.context, Arrival, Arrival.home_id == home_id)
         return [plain(own) for row in arrivals for own in np.frombuffer(row.reports, LAYOUT).tolist()]
 
-    def problem(self, feed_id):
-        return eventually(lambda: (state := self.context.feed_states.get(feed_id)) and state.problem)
+    def complains(self, feed_id, words):
+        """A feed's state follows a moment after its readings are stored."""
+        states = self.context.feed_states
+        eventually(lambda: feed_id in states and words in (states[feed_id].problem or ""))
 
 
 @pytest.fixture

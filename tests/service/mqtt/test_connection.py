@@ -48,9 +48,9 @@ def test_homes_share_a_connection_and_one_homes_faults_stay_its_own(rig, context
     rig.serve()
     rig.say(T, ("lamp", b"x" * 2_000_000), ("lamp", b"\0\xff"), (SENSOR, tasmota(at(0, "07:00"), 2800)))
     assert rig.stored(sound) == [(T, 2800, 41270, None)]
-    assert "lamp: a message on lamp was not used" in rig.problem(garbled)
-    assert "kettle: its readings were refused: 'kettle' holds switch-ons" in rig.problem(refused)
-    assert context.feed_states[sound_feed].problem is None
+    rig.complains(garbled, "lamp: a message on lamp was not used")
+    rig.complains(refused, "kettle: its readings were refused: 'kettle' holds switch-ons")
+    eventually(lambda: context.feed_states[sound_feed].problem is None)
 
 
 def test_a_backlog_goes_at_its_own_times_or_nowhere(rig):
@@ -72,14 +72,14 @@ def test_it_returns_with_the_broker(rig, context):
     rig.serve()
     broker.stop()
     eventually(lambda: not context.feed_states[feed_id].connected)
-    eventually(lambda: "Nothing answers" in rig.problem(feed_id))
+    rig.complains(feed_id, "Nothing answers")
     broker.start()
     rig.caught_up()
     gone, rig.other = rig.other, Other(broker)
     gone.client.disconnect()
     rig.say(T, ("lamp", "40"))
     assert rig.stored(home_id) == [(T, 40, None, None)]
-    assert context.feed_states[feed_id].problem is None
+    eventually(lambda: context.feed_states[feed_id].problem is None)
 
 
 def test_reports_wait_for_the_database_with_their_arrival_times(rig, context, outage):
@@ -90,7 +90,7 @@ def test_reports_wait_for_the_database_with_their_arrival_times(rig, context, ou
         context.clock.set(T + count)
         rig.other.say("lamp", count)
         eventually(lambda: rig.connection._keeper.added == count)  # noqa: B023
-    assert "database is away" in rig.problem(feed_id)
+    rig.complains(feed_id, "database is away")
     assert context.feed_states[feed_id].catching_up
     context.clock.set(T + 3600)
     outage.clear()
@@ -120,7 +120,7 @@ def test_past_the_limit_the_broker_keeps_the_rest(rig, context, outage, monkeypa
     outage.append("away")
     context.clock.set(T)
     rig.other.say(SENSOR, tasmota(at(0, "07:00"), 2800))
-    eventually(lambda: "left with the broker" in rig.problem(feed_id))
+    rig.complains(feed_id, "left with the broker")
     rig.other.say(SENSOR, tasmota(at(0, "07:05"), 0))
     context.clock.set(T + 3600)
     outage.clear()
@@ -132,7 +132,7 @@ def test_a_wrong_password_is_named_and_not_logged(broker_with, rig_on, tmp_path,
     rig = rig_on(guarded(broker_with, tmp_path), "plugs", user="monitor", password="hunter2")
     _, feed_id = rig.add(BARE)
     rig.serve(wait=False)
-    assert rig.problem(feed_id) == "The broker refused the user or the password."
+    rig.complains(feed_id, "The broker refused the user or the password.")
     assert not rig.context.feed_states[feed_id].connected
     assert "refused" in caplog.text
     assert "hunter2" not in caplog.text
@@ -144,7 +144,7 @@ def test_a_user_who_may_only_read_still_tells_the_backlog(broker_with, rig_on, t
     rig = rig_on(broker, "plugs", user="monitor", password="right")
     home_id, feed_id = rig.add(BARE, discovery=True)
     rig.serve()
-    assert "does not let this user publish to" in rig.problem(feed_id)
+    rig.complains(feed_id, "does not let this user publish to")
     rig.stop()
     rig.other.say("lamp", "40")
     rig.serve()
@@ -186,7 +186,7 @@ def test_a_refused_subscription_is_named(broker_with, rig_on, tmp_path):
     rig = rig_on(broker_with(f"plugin {plugins[0]}", f"plugin_opt_config_file {rules}"))
     _, feed_id = rig.add(TASMOTA)
     rig.serve()
-    assert rig.problem(feed_id) == "kettle: the broker refused the subscription to tele/kettle/SENSOR."
+    rig.complains(feed_id, "kettle: the broker refused the subscription to tele/kettle/SENSOR.")
 
 
 def test_tls_is_verified(broker_with, rig_on, tmp_path):
@@ -216,7 +216,7 @@ def test_tls_is_verified(broker_with, rig_on, tmp_path):
         rig = rig_on(broker, **access)
         _, feed_id = rig.add(BARE)
         rig.serve(wait=False)
-        assert words in rig.problem(feed_id)
+        rig.complains(feed_id, words)
         rig.stop()
     rig = rig_on(broker, url=f"mqtts://127.0.0.1:{port}", ca=ca)
     home_id, _ = rig.add(BARE)

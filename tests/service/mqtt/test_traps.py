@@ -87,7 +87,7 @@ def test_a_clock_in_1970(rig, follow):
     for minutes, watts in [(89, 0), (90, 2800), (92, 0)]:
         rig.say(clock(minutes), (SENSOR, tasmota(f"1970-01-01T00:0{minutes - 89}:09", watts)))
     assert seen(rig, home_id) == (seconds(at(0, "07:30")) + KETTLE_SURE, seconds(at(0, "07:32")))
-    assert "its clock says 1970" in rig.problem(feed_id)
+    rig.complains(feed_id, "its clock says 1970")
     assert [block.start for block in rows(rig.context, Block)] == [SIX]
 
 
