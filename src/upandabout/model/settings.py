@@ -6,6 +6,7 @@ from typing import Literal, get_args
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from upandabout.model.errors import InputError
+from upandabout.model.spans import Spans
 
 Role = Literal["hand-operated", "automatic", "mains", "ignored"]
 WATCHED_ROLES: tuple[Role | None, ...] = ("hand-operated", None)
@@ -158,3 +159,7 @@ class Settings:
     @property
     def zone(self) -> ZoneInfo:
         return find_zone(self.timezone)
+
+    @property
+    def away_spans(self) -> Spans:
+        return Spans.of_pairs(period.bounds(self.zone) for period in self.away)

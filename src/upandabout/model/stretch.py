@@ -41,7 +41,7 @@ class Stretch:
 
     @cached_property
     def away(self) -> Spans:
-        return Spans.of_pairs(period.bounds(self.clock.zone) for period in self.settings.away)
+        return self.settings.away_spans
 
     @cached_property
     def visits(self) -> Spans:

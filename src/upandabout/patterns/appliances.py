@@ -41,7 +41,7 @@ class Appliances:
         for gap in assessment.gaps:
             self._gaps[gap.channel].append(gap)
         settings = assessment.settings
-        self._away = Spans.of_pairs(period.bounds(settings.zone) for period in settings.away)
+        self._away = settings.away_spans
 
     def _spans(self, uses: Iterable[Use]) -> Spans:
         # An entry in a list of switch-ons has no length.

@@ -15,7 +15,6 @@ from upandabout.model.phrases import (
     the_name,
 )
 from upandabout.model.readings import is_mains
-from upandabout.model.spans import Spans
 from upandabout.service.store.homes import Home
 
 LiveSituation = Literal[Situation, "left_on"]
@@ -36,10 +35,6 @@ class Status:
     last_sign_channel: str | None = None
     deadline: int | None = None
     away_until: int | None = None
-
-
-def away_spans(home: Home) -> Spans:
-    return Spans.of_pairs(period.bounds(home.settings.zone) for period in home.settings.away)
 
 
 def spoken_date_and_time(moment: int, now: int, zone: dt.tzinfo) -> str:
@@ -96,7 +91,7 @@ def _on_channels(home: Home) -> tuple[list[str], list[str]]:
 
 def status_of(home: Home, now: int) -> Status:
     outlook, zone = home.outlook, home.settings.zone
-    away_until = int(away_spans(home).last_end(now))
+    away_until = int(home.settings.away_spans.last_end(now))
     (situation, opening), (left_on, lost) = _situation(home, now), _on_channels(home)
     deadline = outlook.deadline if outlook and _is_fresh(home, now) else None
     if away_until > now:

@@ -14,7 +14,6 @@ from upandabout.model.settings import Away
 from upandabout.service.incidents.actions import acknowledge, record_outcome
 from upandabout.service.incidents.away import end_away, set_away
 from upandabout.service.incidents.urgency import is_urgent
-from upandabout.service.status import away_spans
 from upandabout.service.store.messages import Message
 
 ALERTS = [("no_activity", None), ("cannot_see", None), ("cannot_see", "kettle"), ("left_on", "iron")]
@@ -51,7 +50,7 @@ def happen(family, random):
 
 def assert_sound(family):
     now, incidents = family.context.now(), family.incidents
-    away_until = away_spans(family.home).last_end(now)
+    away_until = family.home.settings.away_spans.last_end(now)
     still_open = [own for own in incidents if own.closed_at is None]
     assert all(now < own.next_step_at <= now + 90 * 60 for own in still_open if is_urgent(own))
     assert {(own.kind, own.channel) for own in still_open} <= {

@@ -10,11 +10,10 @@ from upandabout.model.errors import InputError
 from upandabout.model.settings import Away
 from upandabout.service.incidents.away import end_away, set_away
 from upandabout.service.incidents.homecoming import is_plainly_back
-from upandabout.service.status import away_spans
 
 
 def periods(family):
-    return list(away_spans(family.home))
+    return list(family.home.settings.away_spans)
 
 
 def test_it_closes_a_silence_which_returns_if_nobody_comes_home(context):

@@ -17,7 +17,7 @@ from upandabout.service.incidents.lifecycle import close, open_incidents
 from upandabout.service.incidents.urgency import AWAY_SILENCES, in_daytime
 from upandabout.service.incidents.wording import titled
 from upandabout.service.messages.outbox import post
-from upandabout.service.status import away_spans, last_sign_sentence, spoken_date_and_time
+from upandabout.service.status import last_sign_sentence, spoken_date_and_time
 from upandabout.service.store.homes import Home
 from upandabout.service.store.incidents import Contact, Words
 
@@ -28,7 +28,7 @@ _WATCHED = "The monitor is watching for signs of life again."
 
 
 def is_away(home: Home, now: int) -> bool:
-    return bool(home.settings.away and away_spans(home).contains(now))
+    return bool(home.settings.away and home.settings.away_spans.contains(now))
 
 
 def set_away(
@@ -40,7 +40,7 @@ def set_away(
     _require_sensible(now, home, start, end)
     _cut_short(session, home, max(start, now), end, adding=period)
     since = f"from {spoken_date_and_time(start, now, zone)} " if start > now else ""
-    when = f"{since}until {spoken_date_and_time(int(away_spans(home).last_end(start)), now, zone)}"
+    when = f"{since}until {spoken_date_and_time(int(home.settings.away_spans.last_end(start)), now, zone)}"
     audit(session, now, actor, "away set", home.id, when)
     if start <= now:
         home.away_since = now
@@ -52,7 +52,7 @@ def set_away(
 
 def end_away(session: Session, now: int, home: Home, actor: str, *, contact: Contact | None = None) -> str:
     """Ends the period that is running, or else cancels the next."""
-    start, end = next(((start, end) for start, end in away_spans(home) if end > now), (None, None))
+    start, end = next(((start, end) for start, end in home.settings.away_spans if end > now), (None, None))
     if start is None or end is None:
         return f"Away mode is not set for {home.name}."
     if start <= now < (home.away_since or now) + _MISTAKE_WITHIN:
@@ -71,7 +71,7 @@ def end_away(session: Session, now: int, home: Home, actor: str, *, contact: Con
 
 def follow_away(session: Session, now: int, home: Home, sure_signs: Times) -> None:
     if is_away(home, now):
-        start, end = next((start, end) for start, end in away_spans(home) if end > now)
+        start, end = next((start, end) for start, end in home.settings.away_spans if end > now)
         home.away_since = max(home.away_since or now, start)
         if is_plainly_back(sure_signs, home.away_since):
             _cut_short(session, home, now, end)
@@ -93,7 +93,7 @@ def _tell_of_end(session: Session, now: int, home: Home, subject: str, why: str)
 def close_for_away(
     session: Session, now: int, home: Home, actor: str = MONITOR, contact: Contact | None = None
 ) -> None:
-    until = spoken_date_and_time(int(away_spans(home).last_end(now)), now, home.settings.zone)
+    until = spoken_date_and_time(int(home.settings.away_spans.last_end(now)), now, home.settings.zone)
     news = f"Away mode is on until {until}, so the alert is closed. That is not a sign of life."
     for incident in open_incidents(session, home.id):
         if incident.kind in AWAY_SILENCES:

@@ -16,7 +16,6 @@ from upandabout.service.incidents.matching import earlier_incident, has_ended, i
 from upandabout.service.incidents.morning import greet
 from upandabout.service.incidents.urgency import AWAY_SILENCES, is_urgent, outcome_holds_for
 from upandabout.service.judging.outlook import SWITCHED_OFF
-from upandabout.service.status import away_spans
 from upandabout.service.store.homes import Home
 from upandabout.service.store.incidents import Closure, Incident
 
@@ -92,7 +91,7 @@ def _is_excused(now: int, home: Home, alert: Alert, closed: Incident | None = No
     """While away, and for a while after if the alert is an old one: the journey home may be long."""
     if alert.kind not in AWAY_SILENCES or not home.settings.away:
         return False
-    away_until = int(away_spans(home).last_end(now))
+    away_until = int(home.settings.away_spans.last_end(now))
     grace = _TIME_TO_GET_HOME if alert.raised_at < away_until else 0
     if closed and closed.closure == "away":
         # Away mode that is soon taken back was a mistake, and nobody has a journey to make.

@@ -10,7 +10,6 @@ from upandabout.model.clock import DAY, Clock
 from upandabout.model.findings import Assessment, Findings, by_key
 from upandabout.model.readings import Readings, Recording
 from upandabout.model.settings import Settings
-from upandabout.model.spans import Spans
 from upandabout.routine.diary import Diary
 from upandabout.state import State
 from upandabout.study.bench.observed import Observed
@@ -68,7 +67,7 @@ class Replay:
     def observed(self) -> Observed:
         """Up to the last midnight."""
         zone = self.settings.zone
-        away = Spans.of_pairs(period.bounds(zone) for period in self.settings.away)
+        away = self.settings.away_spans
         observed = Observed(zone, self.start, self.start, Readings(), away=away)
         for hop in self._hops(self.start, self.end):
             observed = observed.continued(_diary(self.state_at(hop)), self.recording.readings, hop)
