@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Annotated
 
 from pydantic import AfterValidator, Field, StrictBool, StringConstraints
-from sqlalchemy import delete, select, update
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from upandabout.model.errors import InputError
@@ -12,6 +12,7 @@ from upandabout.service.audit import audit
 from upandabout.service.changes import Name, revised
 from upandabout.service.messages.addresses import checked_address
 from upandabout.service.messages.failing import start_afresh
+from upandabout.service.messages.outbox import cancel_where
 from upandabout.service.options import Options
 from upandabout.service.store.homes import Home
 from upandabout.service.store.incidents import Contact
@@ -80,8 +81,7 @@ def change_contact(
 
 def remove_contact(session: Session, now: int, contact: Contact, actor: str) -> None:
     _number(_others(session, contact))
-    waiting = update(Message).where(Message.contact_id == contact.id, Message.delivery == "waiting")
-    session.execute(waiting.values(delivery="cancelled", next_attempt_at=None))
+    cancel_where(session, Message.contact_id == contact.id)
     audit(session, now, actor, "removed a contact", contact.home_id, _mention(contact))
     session.delete(contact)
 

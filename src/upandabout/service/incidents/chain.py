@@ -1,6 +1,6 @@
 """One step along an incident's chain of contacts."""
 
-from sqlalchemy import select
+from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
 from upandabout.model.clock import DAY, MINUTE
@@ -8,7 +8,7 @@ from upandabout.service.incidents.contacts import chain_for
 from upandabout.service.incidents.lifecycle import audit_incident
 from upandabout.service.incidents.urgency import Pace, fit_moment, pace_of
 from upandabout.service.incidents.wording import asking
-from upandabout.service.messages.outbox import post
+from upandabout.service.messages.outbox import cancel_where, post
 from upandabout.service.store.homes import Home
 from upandabout.service.store.incidents import Contact, Incident
 from upandabout.service.store.messages import Message
@@ -43,11 +43,10 @@ def _ask(
     session: Session, now: int, home: Home, incident: Incident, waiting: list[Contact], pace: Pace
 ) -> None:
     contact, following = waiting[0], waiting[1] if len(waiting) > 1 else None
-    earlier = select(Message).where(Message.incident_id == incident.id, Message.contact_id == contact.id)
-    is_repeat = bool(session.scalar(select(earlier.where(Message.delivery == "sent").exists())))
+    theirs = Message.incident_id == incident.id, Message.contact_id == contact.id
+    is_repeat = bool(session.scalar(select(exists().where(*theirs, Message.delivery == "sent"))))
     # However long the outage, one message to each contact is waiting at the end of it.
-    for stale in session.scalars(earlier.where(Message.delivery == "waiting")):
-        stale.delivery, stale.next_attempt_at = "cancelled", None
+    cancel_where(session, *theirs)
     words = asking(incident, home, contact, following, pace.wait, is_repeat)
     message = post(
         session,

@@ -1,6 +1,6 @@
 """Messages wait in the store, written in the same transaction as their cause."""
 
-from sqlalchemy import update
+from sqlalchemy import ColumnElement, update
 from sqlalchemy.orm import Session
 
 from upandabout.model.clock import DAY
@@ -38,5 +38,10 @@ def post(
 
 
 def cancel_waiting(session: Session, incident_id: int) -> None:
-    waiting = update(Message).where(Message.incident_id == incident_id, Message.delivery == "waiting")
+    cancel_where(session, Message.incident_id == incident_id)
+
+
+def cancel_where(session: Session, *conditions: ColumnElement[bool]) -> None:
+    """Only those that still wait."""
+    waiting = update(Message).where(Message.delivery == "waiting", *conditions)
     session.execute(waiting.values(delivery="cancelled", next_attempt_at=None))
